@@ -1,0 +1,48 @@
+#include <bayescheck/check/kernel.hpp>
+#include <bayescheck/core/require.hpp>
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numbers>
+
+namespace bayescheck {
+
+Transitions run_kernel(const Kernel& kernel, const Draw& start, Index count, Random& random) {
+  const Require require("run_kernel");
+  require.some("count", count);
+  Transitions transitions;
+  for (Index i = 0; i < count; ++i) {
+    const Vector from = start(random);
+    if (i == 0) transitions = {Matrix(from.size(), count), Matrix(from.size(), count)};
+    require.size("the size of a start", from.size(), transitions.starts.rows());
+    const Vector to = kernel(from, random);
+    require.size("the size of the kernel's result", to.size(), from.size());
+    transitions.starts.col(i) = from;
+    transitions.ends.col(i) = to;
+  }
+  return transitions;
+}
+
+std::vector<TestResult> judge_law(const Transitions& transitions, const Gaussian& target,
+                                  double level) {
+  std::vector<TestResult> results = test_gaussian(transitions.ends, target, level / 2);
+  const Matrix white = target.whiten(transitions.ends);
+  const auto normal_cdf = [](double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; };
+  for (Index i = 0; i < white.rows(); ++i) {
+    results.push_back(
+        test_cdf(white.row(i), normal_cdf, level / 2 / static_cast<double>(white.rows())));
+    if (white.rows() > 1) results.back().statistic += fmt::format(" of z{}", i);
+  }
+  return results;
+}
+
+TestResult judge_move_rate(const Transitions& transitions, double rate, double level) {
+  const Index moves =
+      (transitions.starts.array() != transitions.ends.array()).colwise().any().count();
+  TestResult result = test_rate(moves, transitions.starts.cols(), rate, level);
+  if (!transitions.ends.allFinite()) result.observed = not_a_number;
+  return result;
+}
+
+}  // namespace bayescheck

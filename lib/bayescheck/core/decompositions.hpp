@@ -1,0 +1,25 @@
+#pragma once
+
+// Eigen's decompositions are slow to compile, so each is instantiated once, behind this header.
+
+#include <bayescheck/core/require.hpp>
+
+namespace bayescheck {
+
+/// A factor A with AAᵀ = covariance and one column for each direction of positive variance.
+/// Symmetry and rank are judged on the correlation matrix, so units do not matter.
+/// A matrix that is not symmetric and positive semidefinite fails `require` under `name`.
+Matrix covariance_factor(const Matrix& covariance, const Require& require, std::string_view name);
+
+/// Rotates the columns of A, which keeps AAᵀ, until its first `rows` rows are lower triangular with
+/// a non-negative diagonal. Givens rotations keep small entries accurate beside large ones.
+void triangularize(Matrix& a, Index rows);
+
+/// The square, lower triangular L with LLᵀ = AAᵀ.
+Matrix triangular_factor(const Matrix& a);
+
+/// The first row of a triangular factor that rounding cannot tell from a combination of the rows
+/// above it, or L.rows() if there is none.
+Index independent_rows(const Eigen::Ref<const Matrix>& lower);
+
+}  // namespace bayescheck

@@ -1,0 +1,145 @@
+#include <bayescheck/core/quadrature.hpp>
+#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/text.hpp>
+
+#include <boost/math/quadrature/gauss.hpp>
+#include <boost/math/tools/toms748_solve.hpp>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+#include <stdexcept>
+
+namespace bayescheck {
+namespace clenshaw_curtis {
+namespace {
+
+constexpr int order = std::tuple_size_v<Samples> - 1;
+
+// The weights on [0, 1] of the rule with n intervals, placed at every (order/n)-th node
+// (Waldvogel, BIT 46, 2006, eq. 2.4).
+Samples weights(int n) {
+  Samples result{};
+  for (int k = 0; k <= n; ++k) {
+    double series = 1;
+    for (int j = 1; 2 * j <= n; ++j) {
+      series -= (2 * j == n ? 1 : 2) * std::cos(2 * std::numbers::pi * j * k / n) / (4 * j * j - 1);
+    }
+    result.at(k * order / n) = series / (k == 0 || k == n ? 2 * n : n);
+  }
+  return result;
+}
+
+}  // namespace
+
+Samples sample(const RealFunction& f, double lower, double upper) {
+  static const Samples nodes = [] {
+    Samples result{};
+    for (int k = 0; k <= order; ++k) result[k] = square(std::sin(std::numbers::pi * k / order / 2));
+    result.front() = epsilon;
+    return result;
+  }();
+  const double first = std::nextafter(lower, upper);
+  const double last = std::nextafter(upper, lower);
+  Samples samples{};
+  for (int k = 0; 2 * k <= order; ++k) {
+    const double offset = nodes[k] * (upper - lower);
+    samples[k] = f(std::max(lower + offset, first));
+    samples[order - k] = f(std::min(upper - offset, last));
+  }
+  return samples;
+}
+
+Estimate sum(const Samples& samples, double width) {
+  static const Samples fine = weights(order);
+  static const Samples coarse = weights(order / 2);
+  const double value = std::inner_product(fine.begin(), fine.end(), samples.begin(), 0.0);
+  const double check = std::inner_product(coarse.begin(), coarse.end(), samples.begin(), 0.0);
+  return {.value = width * value, .error = width * std::abs(value - check)};
+}
+
+}  // namespace clenshaw_curtis
+
+namespace {
+
+struct Piece {
+  double lower, upper;
+  Estimate integral;
+  double magnitude;  // ∫|f|
+
+  bool operator<(const Piece& other) const { return integral.error < other.integral.error; }
+};
+
+Piece integrate_piece(const RealFunction& f, double lower, double upper) {
+  auto samples = clenshaw_curtis::sample(f, lower, upper);
+  const Estimate integral = clenshaw_curtis::sum(samples, upper - lower);
+  if (!std::isfinite(integral.value)) {
+    Require("integrate")
+        .fail(fmt::format("the integrand must be finite, but its integral over [{}, {}] is {}",
+                          to_text(lower), to_text(upper), to_text(integral.value)));
+  }
+  for (double& sample : samples) sample = std::abs(sample);
+  return {lower, upper, integral, clenshaw_curtis::sum(samples, upper - lower).value};
+}
+
+}  // namespace
+
+Estimate integrate(const RealFunction& f, std::vector<double> knots,
+                   const QuadratureOptions& options) {
+  const Require require("integrate");
+  require.at_least("the number of knots", static_cast<double>(knots.size()), 2);
+  require.finite("knots", Vector::Map(knots.data(), std::ssize(knots)));
+  std::ranges::sort(knots);
+
+  std::vector<Piece> pieces;
+  for (std::size_t i = 1; i < knots.size(); ++i) {
+    if (knots[i - 1] < knots[i]) pieces.push_back(integrate_piece(f, knots[i - 1], knots[i]));
+  }
+  for (int bisections = 0;; ++bisections) {
+    // Summed afresh: a running total would keep the rounding of the first, large errors.
+    long double value = 0;
+    double error = 0;
+    double magnitude = 0;
+    for (const Piece& piece : pieces) {
+      value += piece.integral.value;
+      error += piece.integral.error;
+      magnitude += piece.magnitude;
+    }
+    const Estimate total{.value = static_cast<double>(value), .error = error};
+    if (error <= std::max(options.relative_tolerance * magnitude, options.absolute_tolerance)) {
+      return total;
+    }
+    const auto worst = std::max_element(pieces.begin(), pieces.end());
+    const double lower = worst->lower;
+    const double upper = worst->upper;
+    if (bisections >= options.most_bisections) {
+      throw std::runtime_error(fmt::format(
+          "integrate: the integral {} still has the error {} after {} bisections, most near {}",
+          to_text(total.value), to_text(error, 3), bisections, to_text(lower, 6)));
+    }
+    *worst = integrate_piece(f, lower, std::midpoint(lower, upper));
+    pieces.push_back(integrate_piece(f, std::midpoint(lower, upper), upper));
+  }
+}
+
+double integrate_resolved(const RealFunction& f, double lower, double upper) {
+  if (lower == upper) return 0;
+  return boost::math::quadrature::gauss<double, 15>::integrate(std::cref(f), lower, upper);
+}
+
+double find_root(const RealFunction& f, double lower, double upper) {
+  const double at_lower = f(lower);
+  if (at_lower >= 0) return lower;
+  const double at_upper = f(upper);
+  if (at_upper <= 0) return upper;
+  const double resolution = epsilon * std::max(std::abs(lower), std::abs(upper));
+  std::uintmax_t most_steps = 200;
+  const auto [left, right] = boost::math::tools::toms748_solve(
+      std::cref(f), lower, upper, at_lower, at_upper,
+      [&](double a, double b) { return b - a <= resolution; }, most_steps);
+  return std::midpoint(left, right);
+}
+
+}  // namespace bayescheck

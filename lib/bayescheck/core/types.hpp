@@ -1,0 +1,33 @@
+#pragma once
+
+#include <Eigen/Core>
+
+#include <functional>
+#include <limits>
+
+namespace bayescheck {
+
+using Index = Eigen::Index;
+using Vector = Eigen::VectorXd;
+using Matrix = Eigen::MatrixXd;
+
+using RealFunction = std::function<double(double)>;
+using ScalarField = std::function<double(const Vector&)>;
+
+/// The negative log-likelihood Φ, so that L = e^(−Φ). It is +∞ where the likelihood vanishes.
+using Potential = ScalarField;
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double epsilon = std::numeric_limits<double>::epsilon();
+
+constexpr double square(double x) {
+  return x * x;
+}
+
+/// A number as a point of ℝ¹, or as a 1×1 matrix.
+inline Vector scalar(double x) {
+  return Vector::Constant(1, x);
+}
+
+}  // namespace bayescheck

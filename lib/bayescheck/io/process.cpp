@@ -1,0 +1,64 @@
+#include <bayescheck/io/process.hpp>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <system_error>
+#include <unistd.h>
+
+namespace bayescheck {
+namespace {
+
+// A nameless file. Unlike a pipe it never fills up, so neither side can block.
+class Scratch {
+ public:
+  explicit Scratch(std::string_view text = "") : file_(std::tmpfile(), &std::fclose) {
+    check(file_ && std::fwrite(text.data(), 1, text.size(), file_.get()) == text.size());
+    rewind();
+  }
+
+  [[nodiscard]] int descriptor() const { return fileno(file_.get()); }
+
+  [[nodiscard]] std::string text() const {
+    std::string result(lseek(descriptor(), 0, SEEK_END), '\0');
+    check(pread(descriptor(), result.data(), result.size(), 0) == std::ssize(result));
+    return result;
+  }
+
+ private:
+  static void check(bool succeeded) {
+    if (!succeeded) throw std::system_error(errno, std::generic_category(), "a temporary file");
+  }
+
+  void rewind() const { check(std::fseek(file_.get(), 0, SEEK_SET) == 0); }
+
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+};
+
+}  // namespace
+
+std::optional<ProgramOutput> run_program(std::vector<std::string> command, std::string_view input) {
+  const std::array streams{Scratch(input), Scratch(), Scratch()};
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int i = 0; i < 3; ++i)
+    posix_spawn_file_actions_adddup2(&actions, streams[i].descriptor(), i);
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& word : command) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+
+  pid_t child = 0;
+  const int error =
+      posix_spawnp(&child, command[0].c_str(), &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) return std::nullopt;
+  int status = 0;
+  const bool succeeded = waitpid(child, &status, 0) == child && status == 0;
+  return ProgramOutput{succeeded, streams[1].text(), streams[2].text()};
+}
+
+}  // namespace bayescheck

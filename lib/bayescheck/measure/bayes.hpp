@@ -1,0 +1,28 @@
+#pragma once
+
+// The Bayes update ρ = e^(−Φ)·μ / Z, with the evidence Z = ∫e^(−Φ) dμ. It works in log space, so a
+// potential near 1e6 is no trouble. Zero evidence is an error.
+
+#include <bayescheck/measure/discrete.hpp>
+#include <bayescheck/measure/gaussian.hpp>
+#include <bayescheck/measure/line_measure.hpp>
+
+namespace bayescheck {
+
+template <typename Measure>
+struct BayesUpdate {
+  Measure posterior;
+  double log_evidence;
+};
+
+/// The posterior has the prior's atoms, in the same order.
+BayesUpdate<DiscreteMeasure> bayes_update(const DiscreteMeasure& prior, const Potential& potential);
+
+/// The posterior lies on the prior's line, and keeps a copy of the potential.
+BayesUpdate<LineMeasure> bayes_update(const LineMeasure& prior, const Potential& potential);
+
+/// The conjugate formula for a prior N(m, s²) on ℝ and one datum y = x + N(0, r): precisions add,
+/// and the mean is (m/s² + y/r) / (1/s² + 1/r).
+Gaussian conjugate_posterior(const Gaussian& prior, double datum, double noise_variance);
+
+}  // namespace bayescheck

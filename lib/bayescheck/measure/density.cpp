@@ -1,0 +1,138 @@
+#include <bayescheck/core/quadrature.hpp>
+#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/text.hpp>
+#include <bayescheck/measure/density.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace bayescheck {
+namespace {
+
+constexpr double largest_error = 1e-6;
+
+template <typename Iterator>
+std::vector<double> cumulative_mass(Iterator first, Iterator last, double log_peak) {
+  std::vector<long double> sums{0};
+  for (; first != last; ++first) sums.push_back(sums.back() + std::exp(first->log_mass - log_peak));
+  std::vector<double> masses;
+  masses.reserve(sums.size());
+  for (const long double sum : sums) masses.push_back(static_cast<double>(sum / sums.back()));
+  return masses;
+}
+
+// The k with cumulative[k] < mass ≤ cumulative[k + 1].
+std::size_t panel_reaching(const std::vector<double>& cumulative, double mass) {
+  return std::lower_bound(cumulative.begin() + 1, cumulative.end(), mass) - cumulative.begin() - 1;
+}
+
+}  // namespace
+
+Density::Density(RealFunction log_density, std::vector<double> knots)
+    : log_density_(std::move(log_density)), knots_(std::move(knots)) {
+  const Require require("Density");
+  for (const double knot : knots_) require.that(!std::isnan(knot), "a knot", knot, "a number");
+  std::ranges::sort(knots_);
+  knots_.erase(std::unique(knots_.begin(), knots_.end()), knots_.end());
+  require.at_least("the number of distinct knots", static_cast<double>(knots_.size()), 2);
+
+  panels_ = resolve_density(log_density_, knots_);
+  if (panels_.empty()) throw NoMass();
+  const double log_peak = std::ranges::max(panels_, {}, &Panel::log_mass).log_mass;
+  long double total = 0;
+  for (const Panel& panel : panels_) total += std::exp(panel.log_mass - log_peak);
+  log_normalizer_ = log_peak + static_cast<double>(std::log(total));
+  from_left_ = cumulative_mass(panels_.begin(), panels_.end(), log_peak);
+  from_right_ = cumulative_mass(panels_.rbegin(), panels_.rend(), log_peak);
+
+  relative_error_ = epsilon * (1 + std::abs(log_normalizer_));
+  for (const Panel& panel : panels_) {
+    relative_error_ += panel.relative_error * std::exp(panel.log_mass - log_normalizer_);
+  }
+  if (!(relative_error_ <= largest_error)) {
+    require.fail(
+        "the density is not integrable, or too sharp for double precision: its integral "
+        "has the relative error " +
+        to_text(relative_error_, 3));
+  }
+}
+
+Density Density::normal(double mean, double sd) {
+  const Require require("Density::normal");
+  require.finite("mean", mean);
+  require.positive("sd", sd);
+  return {[=](double x) { return -square((x - mean) / sd) / 2; },
+          {-infinity, mean - sd, mean + sd, infinity}};
+}
+
+Density Density::uniform(double lower, double upper) {
+  const Require require("Density::uniform");
+  require.finite("lower", lower);
+  require.above("upper", upper, lower);
+  return {[](double /*x*/) { return 0.0; }, {lower, upper}};
+}
+
+double Density::log_pdf(double x) const {
+  if (x < knots_.front() || x > knots_.back()) return -infinity;
+  return log_density_(x) - log_normalizer_;
+}
+
+double Density::pdf(double x) const {
+  return std::exp(log_pdf(x));
+}
+
+double Density::mass_between(double lower, double upper) const {
+  return lower >= upper ? 0 : integrate_resolved([this](double x) { return pdf(x); }, lower, upper);
+}
+
+double Density::cdf(double x) const {
+  if (std::isnan(x)) return x;
+  const auto panel = std::ranges::upper_bound(panels_, x, {}, &Panel::upper);
+  if (panel == panels_.end()) return 1;
+  return std::min(1.0, from_left_[panel - panels_.begin()] + mass_between(panel->lower, x));
+}
+
+double Density::survival(double x) const {
+  if (std::isnan(x)) return x;
+  const auto beyond = std::ranges::lower_bound(panels_, x, {}, &Panel::lower);
+  if (beyond == panels_.begin()) return 1;
+  return std::min(1.0, from_right_[panels_.end() - beyond] + mass_between(x, beyond[-1].upper));
+}
+
+double Density::quantile(double mass) const {
+  Require("Density::quantile").between("mass", mass, 0, 1);
+  if (mass == 0) return knots_.front();
+  if (mass > 0.5) return upper_quantile(1 - mass);
+  const std::size_t k = panel_reaching(from_left_, mass);
+  const Panel& panel = panels_[k];
+  const double rest = mass - from_left_[k];
+  return find_root([&](double x) { return mass_between(panel.lower, x) / rest - 1; }, panel.lower,
+                   panel.upper);
+}
+
+double Density::upper_quantile(double mass) const {
+  Require("Density::upper_quantile").between("mass", mass, 0, 1);
+  if (mass == 0) return knots_.back();
+  if (mass > 0.5) return quantile(1 - mass);
+  const std::size_t k = panel_reaching(from_right_, mass);
+  const Panel& panel = panels_[panels_.size() - 1 - k];
+  const double rest = mass - from_right_[k];
+  return find_root([&](double x) { return 1 - mass_between(x, panel.upper) / rest; }, panel.lower,
+                   panel.upper);
+}
+
+double Density::expectation(const RealFunction& f, double absolute_tolerance) const {
+  std::vector<double> edges;
+  for (const Panel& panel : panels_) edges.insert(edges.end(), {panel.lower, panel.upper});
+  const auto weighted = [&](double x) {
+    const double weight = pdf(x);
+    return weight == 0 ? 0 : weight * f(x);
+  };
+  return integrate(weighted, edges,
+                   {.relative_tolerance = 1e-13 + 10 * relative_error_,
+                    .absolute_tolerance = absolute_tolerance})
+      .value;
+}
+
+}  // namespace bayescheck

@@ -1,0 +1,32 @@
+#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/text.hpp>
+#include <bayescheck/measure/discrete.hpp>
+
+#include <utility>
+
+namespace bayescheck {
+
+DiscreteMeasure::DiscreteMeasure(Matrix points, Vector weights)
+    : points_(std::move(points)), weights_(std::move(weights)) {
+  const Require require("DiscreteMeasure");
+  require.some("the number of points", size());
+  require.some("the dimension", dimension());
+  require.size("the number of weights", weights_.size(), size());
+  require.finite("points", points_);
+  require.non_negative("weights", weights_);
+  const double total = weights_.sum();
+  require.positive("the sum of the weights", total);
+  weights_ /= total;
+}
+
+DiscreteMeasure DiscreteMeasure::on_line(const Vector& points, Vector weights) {
+  return {points.transpose(), std::move(weights)};
+}
+
+std::string to_text(const DiscreteMeasure& measure) {
+  const Matrix points = measure.points().transpose();
+  return "{points " + (points.cols() == 1 ? to_text(Vector(points)) : to_text(points)) +
+         ", weights " + to_text(measure.weights()) + "}";
+}
+
+}  // namespace bayescheck

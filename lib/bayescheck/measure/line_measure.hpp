@@ -1,0 +1,36 @@
+#pragma once
+
+#include <bayescheck/core/types.hpp>
+#include <bayescheck/measure/density.hpp>
+
+namespace bayescheck {
+
+/// The law of origin + Z·direction in ℝᵈ, where the latent number Z has a density.
+class LineMeasure {
+ public:
+  LineMeasure(Density latent, Vector origin, Vector direction);
+
+  /// The density itself, as a measure on ℝ¹.
+  LineMeasure(Density density);  // NOLINT(google-explicit-constructor): it is the same measure
+
+  [[nodiscard]] Index dimension() const { return origin_.size(); }
+  [[nodiscard]] const Density& latent() const { return latent_; }
+  [[nodiscard]] const Vector& origin() const { return origin_; }
+  [[nodiscard]] const Vector& direction() const { return direction_; }
+  [[nodiscard]] Vector point(double z) const { return origin_ + z * direction_; }
+
+ private:
+  Density latent_;
+  Vector origin_;
+  Vector direction_;
+};
+
+struct Moments {
+  double mean;
+  double sd;
+};
+
+/// The mean and standard deviation of a quantity of interest.
+Moments moments(const LineMeasure& measure, const ScalarField& quantity);
+
+}  // namespace bayescheck

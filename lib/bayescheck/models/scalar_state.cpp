@@ -1,0 +1,27 @@
+#include <bayescheck/filter/kalman.hpp>
+#include <bayescheck/models/scalar_state.hpp>
+
+#include <utility>
+
+namespace bayescheck {
+
+ScalarHistory filter_scalar_state(const ScalarState& model, const Vector& data) {
+  const LinearModel dynamics(1, model.process_noise);
+  const LinearModel observation(1, model.observation_noise);
+  Gaussian state(0, model.prior_variance);
+  ScalarHistory history{Vector(data.size()), Vector(data.size()), Vector(data.size())};
+  for (Index t = 0; t < data.size(); ++t) {
+    auto step = kalman::update(kalman::predict(state, dynamics), observation, scalar(data[t]));
+    state = std::move(step.state);
+    history.gain[t] = step.gain(0, 0);
+    history.mean[t] = state.mean()[0];
+    history.variance[t] = state.factor().squaredNorm();
+  }
+  return history;
+}
+
+Vector scalar_gains(const ScalarState& model, Index steps) {
+  return filter_scalar_state(model, Vector::Zero(steps)).gain;
+}
+
+}  // namespace bayescheck

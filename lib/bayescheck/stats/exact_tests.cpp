@@ -1,0 +1,166 @@
+#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/text.hpp>
+#include <bayescheck/stats/distributions.hpp>
+#include <bayescheck/stats/exact_tests.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace bayescheck {
+namespace {
+
+constexpr double miss = 1 - stated_power;
+
+void check_level(const Require& require, double level) {
+  require.that(level > 0 && level < 1, "level", level, "in (0, 1)");
+}
+
+// Unlike std::max, it keeps a NaN from either side.
+double larger(double a, double b) {
+  return std::isnan(b) || b > a ? b : a;
+}
+
+void test_standard_normal(const Vector& z, const std::string& direction, double level,
+                          std::vector<TestResult>& results) {
+  const auto n = static_cast<double>(z.size());
+  const double mean_limit = normal_upper_quantile(level / 2) / std::sqrt(n);
+  results.push_back({.statistic = "whitened mean" + direction,
+                     .expected = 0,
+                     .observed = z.mean(),
+                     .lowest = -mean_limit,
+                     .highest = mean_limit,
+                     .level = level,
+                     .excludes = fmt::format(
+                         "a mean that is off by {} sd",
+                         to_text(mean_limit + normal_upper_quantile(miss) / std::sqrt(n), 3))});
+
+  const Interval accepted = chi_squared_interval(n, level / 2);
+  const Interval likely = chi_squared_interval(n, miss);
+  results.push_back(
+      {.statistic = "whitened variance" + direction,
+       .expected = 1,
+       .observed = z.squaredNorm() / n,
+       .lowest = accepted.lowest / n,
+       .highest = accepted.highest / n,
+       .level = level,
+       .excludes = fmt::format("a variance that is {}% too large or {}% too small",
+                               to_text(100 * (accepted.highest / likely.lowest - 1), 3),
+                               to_text(100 * (1 - accepted.lowest / likely.highest), 3))});
+}
+
+}  // namespace
+
+TestResult test_cdf(Vector sample, const RealFunction& cdf, double level) {
+  const Require require("test_cdf");
+  require.some("the size of sample", sample.size());
+  check_level(require, level);
+  const auto n = static_cast<double>(sample.size());
+  double gap = not_a_number;
+  if (sample.allFinite()) {
+    std::sort(sample.begin(), sample.end());
+    gap = 0;
+    for (Index i = 0; i < sample.size(); ++i) {
+      const double above = cdf(sample[i]) - static_cast<double>(i) / n;
+      gap = larger(gap, larger(above, 1 / n - above));
+    }
+  }
+  const double limit = std::sqrt(std::log(2 / level) / (2 * n));
+  return {.statistic = "largest gap between CDFs",
+          .expected = 0,
+          .observed = gap,
+          .lowest = 0,
+          .highest = limit,
+          .level = level,
+          .excludes =
+              "a CDF that is off by " + to_text(limit + std::sqrt(-std::log(miss) / (2 * n)), 3)};
+}
+
+std::vector<TestResult> test_gaussian(const Matrix& sample, const Gaussian& law, double level) {
+  const Require require("test_gaussian");
+  require.some("the number of columns of sample", sample.cols());
+  check_level(require, level);
+  const Matrix z = law.whiten(sample);
+  const Index d = z.rows();
+  const double share = level / static_cast<double>(2 * d * d);  // d axes and d(d − 1) diagonals
+
+  std::vector<TestResult> results;
+  for (Index i = 0; i < d; ++i) {
+    test_standard_normal(z.row(i), d == 1 ? "" : fmt::format(" of z{}", i), share, results);
+    for (Index j = 0; j < i; ++j) {
+      test_standard_normal((z.row(j) + z.row(i)) / std::numbers::sqrt2,
+                           fmt::format(" of z{} + z{}", j, i), share, results);
+      test_standard_normal((z.row(j) - z.row(i)) / std::numbers::sqrt2,
+                           fmt::format(" of z{} − z{}", j, i), share, results);
+    }
+  }
+  return results;
+}
+
+TestResult test_rate(Index count, Index trials, double probability, double level) {
+  const Require require("test_rate");
+  const auto n = static_cast<double>(trials);
+  require.some("trials", trials);
+  require.between("count", static_cast<double>(count), 0, n);
+  require.between("probability", probability, 0, 1);
+  check_level(require, level);
+  const Interval accepted = binomial_interval(n, probability, level / 2);
+  const Interval unseen = binomial_rates_reaching(n, accepted, miss);
+  return {.statistic = "rate",
+          .expected = probability,
+          .observed = static_cast<double>(count) / n,
+          .lowest = accepted.lowest / n,
+          .highest = accepted.highest / n,
+          .level = level,
+          .excludes = fmt::format("a rate outside [{}, {}]", to_text(unseen.lowest, 4),
+                                  to_text(unseen.highest, 4))};
+}
+
+TestResult test_symmetry(const Vector& differences, double level) {
+  const Require require("test_symmetry");
+  require.some("the size of differences", differences.size());
+  check_level(require, level);
+  const double limit = std::sqrt(2 * std::log(2 / level));
+  const double detectable =
+      (limit + normal_upper_quantile(miss)) / std::sqrt(static_cast<double>(differences.size()));
+  return {.statistic = "Σd/√Σd²",
+          .expected = 0,
+          .observed = differences.allFinite() ? differences.stableNormalized().sum() : not_a_number,
+          .lowest = -limit,
+          .highest = limit,
+          .level = level,
+          .excludes = fmt::format("a mean difference of about {} of its root mean square",
+                                  to_text(detectable, 3))};
+}
+
+SequentialSymmetryTest::SequentialSymmetryTest(double level) : level_(level) {
+  check_level(Require("SequentialSymmetryTest"), level);
+}
+
+void SequentialSymmetryTest::add(const Vector& differences) {
+  if (!differences.allFinite()) {
+    highest_log_wealth_ = not_a_number;
+    return;
+  }
+  // λ = Σd/Σd² would have been the best bet on the earlier batches.
+  const double lambda = norm_ > 0 ? sum_ / norm_ / norm_ : 0;
+  const Vector bets = lambda * differences;
+  log_wealth_ += bets.sum() - bets.squaredNorm() / 2;
+  highest_log_wealth_ = larger(highest_log_wealth_, log_wealth_);
+  sum_ += differences.sum();
+  norm_ = std::hypot(norm_, differences.stableNorm());
+}
+
+TestResult SequentialSymmetryTest::result() const {
+  return {.statistic = "highest log of the martingale",
+          .expected = 0,
+          .observed = highest_log_wealth_,
+          .lowest = 0,
+          .highest = -std::log(level_),
+          .level = level_,
+          .excludes = ""};
+}
+
+}  // namespace bayescheck

@@ -1,0 +1,62 @@
+#pragma once
+
+// Finite-sample tests of independent observations. Under its hypothesis, each rejects with a
+// probability of at most `level`, at any sample size. A NaN is always rejected.
+
+#include <bayescheck/measure/gaussian.hpp>
+
+#include <string>
+#include <vector>
+
+namespace bayescheck {
+
+/// The power with which a passed test would have caught what it says that it excludes.
+inline constexpr double stated_power = 0.999;
+
+struct TestResult {
+  std::string statistic;
+  double expected;
+  double observed;
+  double lowest;   ///< the test accepts from here
+  double highest;  ///< to here
+  double level;
+  std::string excludes;  ///< the smallest error that it catches with the stated power
+
+  [[nodiscard]] bool passed() const { return observed >= lowest && observed <= highest; }
+};
+
+/// Has the sample this continuous CDF? Rejects if sup|F̂ − F| > √(ln(2/α)/2n), by the
+/// Dvoretzky–Kiefer–Wolfowitz inequality with Massart's constant.
+TestResult test_cdf(Vector sample, const RealFunction& cdf, double level);
+
+/// Are the columns drawn from this Gaussian? After whitening, it tests Σz against N(0, n) and Σz²
+/// against χ²ₙ, along each axis and both diagonals of each pair of axes. The results share `level`.
+std::vector<TestResult> test_gaussian(const Matrix& sample, const Gaussian& law, double level);
+
+/// Is the count Binomial(trials, probability)? Each tail has half the level.
+TestResult test_rate(Index count, Index trials, double probability, double level);
+
+/// Are the differences symmetric about 0? Rejects if |Σd|/√Σd² > √(2 ln(2/α)), by Hoeffding's
+/// inequality given the |dᵢ|. With dᵢ = f(Xᵢ) − f(Yᵢ) for independent samples it asks whether they
+/// have one law; with an antisymmetric dᵢ = g(Xᵢ, Yᵢ), whether a kernel is reversible.
+TestResult test_symmetry(const Vector& differences, double level);
+
+/// The same question, for a caller who may stop after any batch. By Ville's inequality the
+/// martingale Π exp(λᵢdᵢ − λᵢ²dᵢ²/2) ever reaches 1/α with a probability of at most α, where each
+/// λᵢ depends on earlier batches only.
+class SequentialSymmetryTest {
+ public:
+  explicit SequentialSymmetryTest(double level);
+
+  void add(const Vector& differences);
+  [[nodiscard]] TestResult result() const;
+
+ private:
+  double level_;
+  double sum_ = 0;
+  double norm_ = 0;
+  double log_wealth_ = 0;
+  double highest_log_wealth_ = 0;
+};
+
+}  // namespace bayescheck

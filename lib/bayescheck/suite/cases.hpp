@@ -1,0 +1,64 @@
+#pragma once
+
+// Loops whose current values are printed with any failure inside them.
+
+#include <bayescheck/core/text.hpp>
+#include <bayescheck/suite/golden.hpp>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace bayescheck {
+
+/// One entry in the description of the current case, for its own lifetime.
+class Given {
+ public:
+  explicit Given(std::string description = "");
+  ~Given();
+  Given(const Given&) = delete;
+  Given& operator=(const Given&) = delete;
+
+  void describe(std::string description) const;
+
+ private:
+  std::size_t position_;
+};
+
+template <typename Value>
+class Each {
+ public:
+  Each(std::string prefix, std::vector<Value> values)
+      : prefix_(std::move(prefix)), values_(std::move(values)) {}
+
+  struct Iterator {
+    const Each* range;
+    std::size_t index;
+
+    const Value& operator*() const {
+      range->given_.describe(range->prefix_ + to_text(range->values_[index]));
+      return range->values_[index];
+    }
+    void operator++() { ++index; }
+    bool operator==(const Iterator&) const = default;
+  };
+
+  [[nodiscard]] int size() const { return static_cast<int>(values_.size()); }
+  [[nodiscard]] Iterator begin() const { return {this, 0}; }
+  [[nodiscard]] Iterator end() const { return {this, values_.size()}; }
+
+ private:
+  std::string prefix_;
+  std::vector<Value> values_;
+  Given given_;
+};
+
+/// for (const double p : each("p", {1, 2, 3}))
+inline Each<double> each(const std::string& name, std::vector<double> values) {
+  return {name + " = ", std::move(values)};
+}
+
+/// The rows of a golden file that this claim declares. It must use every cell of them.
+Each<GoldenRow> golden_rows(const std::string& file);
+
+}  // namespace bayescheck

@@ -1,0 +1,44 @@
+#pragma once
+
+// All that a claim needs. docs/writing-claims.md is the guide.
+//
+//     PROPERTY(Topic, Name, .statement = "One sentence.", .source = "Where it is from") {
+//       for_all(100, [] {
+//         const double x = draw("x", gen::real(0, 1));
+//         expect_close("sin² + cos²", square(std::sin(x)) + square(std::cos(x)), 1,
+//         relative(1e-15));
+//       });
+//     }
+
+#include <bayescheck/core/random.hpp>
+#include <bayescheck/suite/cases.hpp>
+#include <bayescheck/suite/curves.hpp>
+#include <bayescheck/suite/expect.hpp>
+#include <bayescheck/suite/property.hpp>
+#include <bayescheck/suite/registry.hpp>
+
+#define BAYESCHECK_CLAIM(kind, Topic, Name, ...)                         \
+  static void Topic##_##Name();                                          \
+  static const ::bayescheck::Registration Topic##_##Name##_registration( \
+      #Topic "." #Name, kind, {__VA_ARGS__}, Topic##_##Name);            \
+  static void Topic##_##Name()
+
+/// The GoogleTest test Topic.Name. The other arguments are the fields of a Declaration.
+#define PROPERTY(...) BAYESCHECK_CLAIM(::bayescheck::Kind::property, __VA_ARGS__)
+#define COUNTEREXAMPLE(...) BAYESCHECK_CLAIM(::bayescheck::Kind::counterexample, __VA_ARGS__)
+
+namespace bayescheck {
+
+/// The claim's own stream, which depends only on the run's seed and the claim's name.
+Random& random_stream();
+
+Effort effort();
+
+/// A tenth of `standard` at quick effort, but at least 1, and ten times it at thorough effort.
+Index scaled_by_effort(Index standard);
+
+/// A figure for the terminal, the report and the JSON key "values".
+void record(std::string key, std::string label, double value, int digits = 6);
+void record(Plot plot);
+
+}  // namespace bayescheck

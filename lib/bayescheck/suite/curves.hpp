@@ -1,0 +1,24 @@
+#pragma once
+
+// Curves for a claim's plots.
+
+#include <bayescheck/core/curve.hpp>
+
+namespace bayescheck {
+
+/// The points with lowest ≤ x ≤ highest.
+Curve restrict_to(Curve curve, double lowest, double highest);
+
+/// A time series against t = 1, 2, …, thinned to steps that are evenly spaced in log t.
+Curve log_spaced(const Vector& series, int per_decade);
+
+/// The curve with f(x, y) in place of each y.
+Curve transform(Curve curve, const std::function<double(double, double)>& f);
+
+/// f at 201 evenly spaced points.
+Curve trace(const RealFunction& f, double lowest, double highest);
+
+/// The sample's density in equal bins, at their centres.
+Curve histogram(const Vector& sample, double lowest, double highest, int bins);
+
+}  // namespace bayescheck

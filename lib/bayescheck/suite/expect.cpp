@@ -1,0 +1,157 @@
+#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/text.hpp>
+#include <bayescheck/suite/context.hpp>
+#include <bayescheck/suite/expect.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace bayescheck {
+namespace {
+
+constexpr double slope_tolerance = 0.01;
+constexpr double refused_slope_error = 0.05;
+
+// It is 0 for 0/0, as an exact match takes none of a zero tolerance.
+double share(double part, double whole) {
+  return part == 0 ? 0 : part / whole;
+}
+
+void submit(const Label& label, Check check) {
+  Context& context = running();
+  check.label = label.text + check.label;
+  check.failed_cases = check.passed ? 0 : 1;
+  check.location = fmt::format("{}:{}", label.location.file_name(), label.location.line());
+  if (check.where.empty()) check.where = context.describe_case();
+  context.ledger.add(check);
+}
+
+Check compare(double observed, double predicted, double tolerance) {
+  const double gap = std::abs(observed - predicted);
+  return {.label = "",
+          .predicted = predicted,
+          .observed = observed,
+          .tolerance = tolerance,
+          .load = share(gap, tolerance),
+          .passed = gap <= tolerance && std::isfinite(tolerance)};
+}
+
+void expect_order(const Label& label, Relation relation, double observed, double bound,
+                  double slack) {
+  const bool upper = relation == Relation::at_most || relation == Relation::below;
+  const bool strict = relation == Relation::below || relation == Relation::above;
+  const double small = upper ? observed : bound;
+  const double large = upper ? bound : observed;
+  const bool passed = std::isfinite(observed) && (strict ? small < large : small <= large + slack);
+  // A ratio means something only between numbers of one sign.
+  double load = passed ? 0 : infinity;
+  if (small >= 0 && large + slack > 0) load = small / (large + slack);
+  submit(label, {.label = "",
+                 .relation = relation,
+                 .predicted = bound,
+                 .observed = observed,
+                 .tolerance = slack,
+                 .load = load,
+                 .passed = passed});
+}
+
+}  // namespace
+
+void expect_equal(const Label& label, double observed, double predicted) {
+  submit(label, compare(observed, predicted, 0));
+}
+
+void expect_close(const Label& label, double observed, double predicted,
+                  const Tolerance& tolerance) {
+  submit(label, compare(observed, predicted, tolerance.around(predicted)));
+}
+
+void expect_close(const Label& label, const Matrix& observed, const Matrix& predicted,
+                  const Tolerance& tolerance) {
+  if (observed.rows() != predicted.rows() || observed.cols() != predicted.cols() ||
+      predicted.size() == 0) {
+    throw std::logic_error(fmt::format("{}: cannot compare a {}×{} matrix with a {}×{} one",
+                                       label.text, observed.rows(), observed.cols(),
+                                       predicted.rows(), predicted.cols()));
+  }
+  const auto nan_first = [](double gap) { return std::isnan(gap) ? infinity : std::abs(gap); };
+  Index i = 0;
+  Index j = 0;
+  (observed - predicted).unaryExpr(nan_first).maxCoeff(&i, &j);
+  Check check =
+      compare(observed(i, j), predicted(i, j), tolerance.around(predicted.cwiseAbs().maxCoeff()));
+  if (predicted.size() > 1) check.note = fmt::format("entry [{}, {}]", i, j);
+  submit(label, check);
+}
+
+void expect_at_most(const Label& label, double observed, double bound, const Tolerance& slack) {
+  expect_order(label, Relation::at_most, observed, bound, slack.around(bound));
+}
+
+void expect_at_least(const Label& label, double observed, double bound, const Tolerance& slack) {
+  expect_order(label, Relation::at_least, observed, bound, slack.around(bound));
+}
+
+void expect_below(const Label& label, double observed, double bound) {
+  expect_order(label, Relation::below, observed, bound, 0);
+}
+
+void expect_above(const Label& label, double observed, double bound) {
+  expect_order(label, Relation::above, observed, bound, 0);
+}
+
+double expect_golden(const Label& column, const GoldenRow& row, double observed) {
+  const GoldenCell& cell = row.answer(column.text);
+  Check check =
+      compare(observed, cell.value, cell.tolerance.value_or(Tolerance{}).around(cell.value));
+  check.label = " (golden)";
+  check.where = row.describe();
+  submit(column, check);
+  return cell.value;
+}
+
+double expect_slope(const Label& label, const Curve& curve, double slope,
+                    std::optional<Limit> towards) {
+  Require("expect_slope").some("the number of points", std::ssize(curve));
+  const auto [first, last] = std::ranges::minmax(curve, {}, &Point::x);
+  const RateOptions options{.tolerance = slope_tolerance,
+                            .decades = std::max(3.0, std::log10(last.x / first.x)),
+                            .allow_floor = false,
+                            .towards = towards.value_or(slope > 0 ? Limit::zero : Limit::infinity)};
+  const RateResult rate = judge_rate(curve, slope, options);
+  Check check = compare(rate.worst_slope, slope, slope_tolerance);
+  check.passed = rate.verdict == Verdict::pass;
+  check.note = fmt::format("worst local slope from {} to {}; {}", to_text(rate.from, 3),
+                           to_text(rate.to, 3), rate.reason);
+  for (const double wrong : {slope - refused_slope_error, slope + refused_slope_error}) {
+    if (!check.passed || judge_rate(curve, wrong, options).verdict == Verdict::fail) continue;
+    check.passed = false;
+    check.note += ", but the data cannot refuse the slope " + to_text(wrong, 4);
+  }
+  submit(label, check);
+  return rate.slope;
+}
+
+double level_for(int tests) {
+  return running().statistical_budget().share(tests);
+}
+
+void expect_passes(const Label& label, const TestResult& test) {
+  running().statistical_budget().spend(test.level);
+  const double limit = test.observed < test.expected ? test.lowest : test.highest;
+  Check check = compare(test.observed, test.expected, std::abs(limit - test.expected));
+  check.label = ": " + test.statistic;
+  check.passed = test.passed();
+  check.note = "level " + to_text(test.level, 3);
+  if (check.passed && !test.excludes.empty()) check.note += "; excludes " + test.excludes;
+  submit(label, check);
+}
+
+void expect_passes(const Label& label, const std::vector<TestResult>& tests) {
+  for (const TestResult& test : tests) expect_passes(label, test);
+}
+
+}  // namespace bayescheck

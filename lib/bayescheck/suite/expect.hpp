@@ -1,0 +1,58 @@
+#pragma once
+
+// The assertions of a claim. Each records its predicted and observed values under a label, and the
+// worst case of each label goes into the report. A NaN fails every one. They all work inside
+// `for_all`, except the statistical ones.
+
+#include <bayescheck/stats/exact_tests.hpp>
+#include <bayescheck/stats/rate.hpp>
+#include <bayescheck/suite/golden.hpp>
+#include <bayescheck/suite/tolerance.hpp>
+
+#include <source_location>
+#include <string>
+
+namespace bayescheck {
+
+/// A check's name, and the line that wrote it.
+struct Label {
+  template <std::convertible_to<std::string> Text>
+  Label(Text text,
+        std::source_location at = std::source_location::current())  // NOLINT(*-explicit-*)
+      : text(std::move(text)), location(at) {}
+
+  std::string text;
+  std::source_location location;
+};
+
+void expect_equal(const Label& label, double observed, double predicted);
+void expect_close(const Label& label, double observed, double predicted,
+                  const Tolerance& tolerance);
+
+/// Entry by entry. A relative tolerance refers to the largest predicted entry.
+void expect_close(const Label& label, const Matrix& observed, const Matrix& predicted,
+                  const Tolerance& tolerance);
+
+/// The slack is for rounding, where a bound can be attained.
+void expect_at_most(const Label& label, double observed, double bound, const Tolerance& slack = {});
+void expect_at_least(const Label& label, double observed, double bound,
+                     const Tolerance& slack = {});
+void expect_below(const Label& label, double observed, double bound);
+void expect_above(const Label& label, double observed, double bound);
+
+/// Compares with a row's answer, at the file's tolerance. Returns the golden value.
+double expect_golden(const Label& column, const GoldenRow& row, double observed);
+
+/// The curve spans three decades or more, every local slope is within 0.01 of `slope`, and the
+/// same data refuse a slope that is off by 0.05. Returns the observed slope.
+double expect_slope(const Label& label, const Curve& curve, double slope,
+                    std::optional<Limit> towards = std::nullopt);
+
+/// The level for each of `tests` equal parts of this claim's share of the false-alarm budget.
+double level_for(int tests);
+
+/// Charges each test's level to the claim, which fails if it overspends.
+void expect_passes(const Label& label, const TestResult& test);
+void expect_passes(const Label& label, const std::vector<TestResult>& tests);
+
+}  // namespace bayescheck

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <bayescheck/suite/record.hpp>
+
+#include <filesystem>
+#include <functional>
+
+namespace bayescheck {
+
+struct RunOptions {
+  std::string filter = "*";
+  std::uint64_t seed = 1;
+  Effort effort = Effort::standard;
+  std::filesystem::path golden;
+  /// The command that runs a claim again, alone.
+  std::function<std::string(const std::string& id)> replay;
+  std::function<void(const ClaimResult&)> on_result;
+};
+
+/// Runs the selected claims as GoogleTest tests: this process's share of them, if GoogleTest's
+/// shard variables are set. It can be called once in a process.
+RunResult run_claims(const RunOptions& options);
+
+}  // namespace bayescheck

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <bayescheck/measure/discrete.hpp>
+
+#include <vector>
+
+namespace bayescheck {
+
+/// Mass that moves from an atom of one measure to an atom of another.
+struct Move {
+  Index from;
+  Index to;
+  double mass;
+};
+
+/// A coupling of two discrete measures. A pair of atoms may appear more than once.
+using Plan = std::vector<Move>;
+
+/// The coupling of two measures on ℝ that keeps their order, which is optimal for every p ≥ 1.
+/// Masses keep their relative accuracy in both tails.
+Plan monotone_plan(const DiscreteMeasure& a, const DiscreteMeasure& b);
+
+/// (Σ mass·‖x − y‖ᵖ)^(1/p), free of overflow and underflow at any scale.
+double plan_distance(const Plan& plan, const DiscreteMeasure& a, const DiscreteMeasure& b,
+                     double p);
+
+}  // namespace bayescheck

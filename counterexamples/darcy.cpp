@@ -4,12 +4,11 @@
 namespace bayescheck {
 namespace {
 
-COUNTEREXAMPLE(Darcy, TwoPointPriorsAreSquareRoot,
-               .statement =
-                   "Under the same likelihood, two-point priors have no Poincaré constant, "
-                   "and W' has the slope 1/2 for h ≤ 1e-3 and breaks the Lipschitz bound.",
-               .source = "Cao, arXiv:2609.07197, §6.3 and §C.3",
-               .golden = {"darcy_two_point.json"}) {
+COUNTEREXAMPLE(
+    Darcy, TwoPointPriorsAreSquareRoot,
+    .statement = "Under the same likelihood, two-point priors have no Poincaré constant, "
+                 "and W' has the slope 1/2 for h ≤ 1e-3 and breaks the Lipschitz bound.",
+    .source = "Cao, arXiv:2609.07197, §6.3 and §C.3", .golden = {"darcy_two_point.json"}) {
   const auto first_weight = [](const DiscreteMeasure& prior, const Potential& phi) {
     return bayes_update(prior, phi).posterior.weights()[0];
   };

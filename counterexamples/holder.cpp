@@ -34,9 +34,8 @@ Plot rate_plot(const std::string& title) {
 }
 
 COUNTEREXAMPLE(Holder, TailExponentIsSharp,
-               .statement =
-                   "When a light, distant atom moves to where the likelihood is half as "
-                   "large, W'/W^(1 − p/q) → 2^(−1/p), so the exponent 1 − p/q is sharp.",
+               .statement = "When a light, distant atom moves to where the likelihood is half as "
+                            "large, W'/W^(1 − p/q) → 2^(−1/p), so the exponent 1 − p/q is sharp.",
                .source = section, .golden = {"holder_tail.json"}) {
   for (const GoldenRow& row : golden_rows("holder_tail.json")) {
     const Distances w = distances(tail_family(row["n"], row["q"]), row["p"]);
@@ -60,9 +59,8 @@ COUNTEREXAMPLE(Holder, TailExponentIsSharp,
 }
 
 COUNTEREXAMPLE(Holder, RegularityExponentIsSharp,
-               .statement =
-                   "When an atom moves off the cusp of a β-Hölder likelihood, W' has the "
-                   "order W^(β/p) even on [0, 1], so the exponent β/p is sharp.",
+               .statement = "When an atom moves off the cusp of a β-Hölder likelihood, W' has the "
+                            "order W^(β/p) even on [0, 1], so the exponent β/p is sharp.",
                .source = section, .golden = {"holder_regularity.json"}) {
   for (const GoldenRow& row : golden_rows("holder_regularity.json")) {
     const Distances w = distances(regularity_family(row["h"], row["beta"]), row["p"]);

@@ -23,9 +23,8 @@ Series proportional_bound(const std::string& label, double constant, const Curve
 }
 
 PROPERTY(Darcy, MeetsTheHypotheses,
-         .statement =
-             "G is the interface pressure of the flow; 0 ≤ Φ ≤ M and Lip Φ ≤ K; the "
-             "evidence is at least e^(−M); and the likelihood falls along the ray t·e.",
+         .statement = "G is the interface pressure of the flow; 0 ≤ Φ ≤ M and Lip Φ ≤ K; the "
+                      "evidence is at least e^(−M); and the likelihood falls along the ray t·e.",
          .source = "Cao, arXiv:2609.07197, §6.1, §C.1 and §C.3") {
   const Potential phi = darcy::potential();
   const double k = darcy::potential_bounds().lipschitz;
@@ -104,9 +103,8 @@ PROPERTY(
 }
 
 PROPERTY(Darcy, GaussianPriorsAreLinear,
-         .statement =
-             "Although the Gaussian priors are mutually singular, W' has the slope 1 for "
-             "h ≤ 1e-2, and h·√E[Z²] ≤ W' ≤ C_stab·h.",
+         .statement = "Although the Gaussian priors are mutually singular, W' has the slope 1 for "
+                      "h ≤ 1e-2, and h·√E[Z²] ≤ W' ≤ C_stab·h.",
          .source = "Cao, arXiv:2609.07197, §6.2", .golden = {"darcy_gaussian.json"}) {
   Curve curve;
   Curve lower;
@@ -133,9 +131,8 @@ PROPERTY(Darcy, GaussianPriorsAreLinear,
 }
 
 PROPERTY(Darcy, QuantityErrors,
-         .statement =
-             "The errors in the posterior mean and sd of Q = κ(x₁) lie below C_stab·h/2, "
-             "and the error in the sd is the larger at every h.",
+         .statement = "The errors in the posterior mean and sd of Q = κ(x₁) lie below C_stab·h/2, "
+                      "and the error in the sd is the larger at every h.",
          .source = "Cao, arXiv:2609.07197, §6.2 and Figure 2", .golden = {"darcy_quantity.json"}) {
   const double constant = darcy::quantity_lipschitz * darcy::stability_constant();
   Curve mean_errors;

@@ -16,9 +16,8 @@ Tolerance after_steps(double t) {
 }
 
 PROPERTY(Kalman, GainTendsToOneOverT,
-         .statement =
-             "For a fixed scalar state the gain is K_t = 1/(t + R/P₀), so t·K_t → 1, K_t "
-             "has the slope −1, and 1/t − K_t has the slope −2.",
+         .statement = "For a fixed scalar state the gain is K_t = 1/(t + R/P₀), so t·K_t → 1, K_t "
+                      "has the slope −1, and 1/t − K_t has the slope −2.",
          .source = lecture) {
   for_all(100, [] {
     const double p0 = draw("P₀", gen::log_uniform(1e-12, 1e17));
@@ -38,8 +37,9 @@ PROPERTY(Kalman, GainTendsToOneOverT,
                                     static_cast<Index>(steps));
 
   const Curve gain = log_spaced(gains, 3);
-  for (const auto& [t, k] : gain)
+  for (const auto& [t, k] : gain) {
     expect_close("K_t on a long run", k, 1 / (t + ratio), after_steps(t));
+  }
   const double last = steps * gain.back().y;
   expect_close("t·K_t at the end", last, 1, absolute(ratio / steps) + after_steps(steps));
 

@@ -1,5 +1,4 @@
-// pCN, mostly on the scalar problem: the prior N(0, 1) and Φ(u) = u²/2, with the posterior N(0,
-// 1/2).
+// pCN on the scalar problem: the prior N(0, 1) and Φ(u) = u²/2 give the posterior N(0, 1/2).
 
 #include <bayescheck/check/kernel.hpp>
 #include <bayescheck/check/scalar_kernel.hpp>
@@ -108,9 +107,8 @@ PROPERTY(Pcn, ConjugatePosterior,
 }
 
 PROPERTY(Pcn, DetailedBalance,
-         .statement =
-             "π(u)·q(u, v)·a(u, v) is symmetric in u and v, for any Gaussian prior, "
-             "potential and β in (0, 1].",
+         .statement = "π(u)·q(u, v)·a(u, v) is symmetric in u and v, for any Gaussian prior, "
+                      "potential and β in (0, 1].",
          .source = pcn_paper) {
   for_all(500, [] {
     const Index d = draw("dimension", gen::integer(1, 3));
@@ -138,9 +136,8 @@ PROPERTY(Pcn, DetailedBalance,
 }
 
 PROPERTY(Pcn, InvariantByQuadrature,
-         .statement =
-             "The kernel, rejections included, maps the density of N(0, 1/2) to itself "
-             "within 1e-10 for any β, and β = 0 is the identity.",
+         .statement = "The kernel, rejections included, maps the density of N(0, 1/2) to itself "
+                      "within 1e-10 for any β, and β = 0 is the identity.",
          .source = pcn_paper) {
   for_all(100, [] {
     const double beta = draw("β", gen::log_uniform(1e-3, 1));
@@ -156,9 +153,8 @@ PROPERTY(Pcn, InvariantByQuadrature,
 }
 
 PROPERTY(Pcn, InvariantInLaw,
-         .statement =
-             "Independent starts from N(0, 1/2) keep that law after one step and after "
-             "many, for β across [0, 1].",
+         .statement = "Independent starts from N(0, 1/2) keep that law after one step and after "
+                      "many, for β across [0, 1].",
          .source = pcn_paper, .evidence = Evidence::statistical) {
   const Gaussian posterior(0, 0.5);
   const std::vector<double> betas{0, 0.1, 0.3, 0.5, 0.7, 0.9, 1};
@@ -182,9 +178,8 @@ PROPERTY(Pcn, InvariantInLaw,
 }
 
 PROPERTY(Pcn, AcceptanceRate,
-         .statement =
-             "The state changes at the rate 1 − (2/π)·arctan(β/√8) at stationarity, and "
-             "1/√(1 + β²) from u = 0.",
+         .statement = "The state changes at the rate 1 − (2/π)·arctan(β/√8) at stationarity, and "
+                      "1/√(1 + β²) from u = 0.",
          .source = "Derived in docs/theory.md", .evidence = Evidence::statistical,
          .golden = {"pcn_acceptance.json"}) {
   const auto stationary_rate = [](double beta) {
@@ -210,8 +205,9 @@ PROPERTY(Pcn, AcceptanceRate,
     expect_passes("from u = 0", at_zero);
     stationary.push_back({beta, at_stationarity.observed});
     from_zero.push_back({beta, at_zero.observed});
-    if (beta == 1)
+    if (beta == 1) {
       record("stationary_rate", "stationary rate at β = 1, counted", at_stationarity.observed, 4);
+    }
   }
   record({.title = "How often the state changes",
           .x = {"β", Scale::linear},

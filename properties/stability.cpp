@@ -29,9 +29,8 @@ double smaller_slope(double p, double q, double beta) {
 }
 
 PROPERTY(Stability, HolderRate,
-         .statement =
-             "The smaller slope of the two sharpness families is the Hölder exponent "
-             "α = min(β/p, 1 − p/q), which tends to 1 with q at p = β = 1.",
+         .statement = "The smaller slope of the two sharpness families is the Hölder exponent "
+                      "α = min(β/p, 1 − p/q), which tends to 1 with q at p = β = 1.",
          .source = "Cao, arXiv:2609.07197, §4") {
   for (const double p : each("p", {1, 1.5, 2, 3})) {
     for (const double q : each("q", {1.25 * p, 2 * p, 8 * p})) {
@@ -62,8 +61,7 @@ PROPERTY(Stability, LipschitzRate,
              "Under one Lipschitz likelihood, a shifted uniform prior gives the slope 1 at "
              "each p > 1 at which two-point priors give 1/p.",
          .source = "Cao, arXiv:2609.07197, §5.3", .golden = {"lipschitz_rate.json"}) {
-  // L = (1 + min(|x|, 1))/2 has Lip Φ = 1 and osc Φ = log 2, and a uniform law of width 1 has C ≤
-  // 1/2.
+  // L = (1 + min(|x|, 1))/2 has Lip Φ = 1 and osc Φ = log 2. A uniform law has C ≤ width/2.
   const auto constant = [](double p) {
     return std::exp(
         log_stability_constant({.lipschitz = 1, .oscillation = std::numbers::ln2}, 0.5, p));

@@ -1,0 +1,35 @@
+include(GoogleTest)
+
+set(BAYESCHECK_TEST_EFFORT standard CACHE STRING "The effort at which CTest runs the claims")
+# Debian's Python comes first, since it is the one that sees the python3-* packages.
+find_program(BAYESCHECK_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+# Each claim is a test. The list comes from the built program, when CTest starts.
+file(GENERATE OUTPUT claims.cmake CONTENT "
+set(program [[$<TARGET_FILE:bayescheck_program>]])
+set(effort ${BAYESCHECK_TEST_EFFORT})
+include([[${CMAKE_CURRENT_SOURCE_DIR}/add_claims.cmake]])
+")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/claims.cmake)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE bayescheck_suite GTest::gtest_main)
+gtest_discover_tests(unit_tests TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST)
+
+# The same program around claims that are wrong on purpose.
+add_executable(fixture_suite fixture/claims.cpp)
+target_link_libraries(fixture_suite PRIVATE bayescheck_cli)
+
+file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(file IN LISTS command_tests)
+  cmake_path(GET file STEM name)
+  string(REPLACE test_ cli. name ${name})
+  add_test(NAME ${name} COMMAND ${BAYESCHECK_PYTHON} -B -m pytest -q ${file})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT BAYESCHECK_BUILD=${PROJECT_BINARY_DIR})
+endforeach()
+
+add_test(NAME golden.generator
+         COMMAND ${BAYESCHECK_PYTHON} -B ${PROJECT_SOURCE_DIR}/golden/generator check)
+# These gain nothing from sanitizers or coverage counters.
+set_tests_properties(golden.generator cli.run_script PROPERTIES LABELS release-only COST 100)

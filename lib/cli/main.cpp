@@ -65,9 +65,8 @@ Exit run(int argc, char** argv) {
   MergeArguments merge_arguments;
   const CLI::App& verify_command = add_verify(app, verify_arguments);
   add_merge(app, merge_arguments);
-  app.footer(
-      "Exit codes: 0 passed, 1 failed, 2 bad usage or input, 3 inconclusive.\n\n"
-      "Example:\n  bayescheck verify --report build/report");
+  app.footer("Exit codes: 0 passed, 1 failed, 2 bad usage or input, 3 inconclusive.\n\n"
+             "Example:\n  bayescheck verify --report build/report");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

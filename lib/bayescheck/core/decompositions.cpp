@@ -22,16 +22,14 @@ Matrix correlation(const Matrix& covariance, const Vector& sd, const Require& re
       const double limit = sd[i] * sd[j];
       const double entry = covariance(i, j);
       if (std::abs(entry - covariance(j, i)) > forgiven_rounding * limit) {
-        require.fail(
-            fmt::format("{0} must be symmetric, but {0}[{1}, {2}] is {3} and "
-                        "{0}[{2}, {1}] is {4}",
-                        name, i, j, to_text(entry), to_text(covariance(j, i))));
+        require.fail(fmt::format("{0} must be symmetric, but {0}[{1}, {2}] is {3} and "
+                                 "{0}[{2}, {1}] is {4}",
+                                 name, i, j, to_text(entry), to_text(covariance(j, i))));
       }
       if (std::abs(entry) > (1 + forgiven_rounding) * limit) {
-        require.fail(
-            fmt::format("{0} must be positive semidefinite, but {0}[{1}, {2}] is {3}, "
-                        "beyond the product {4} of the two standard deviations",
-                        name, i, j, to_text(entry), to_text(limit)));
+        require.fail(fmt::format("{0} must be positive semidefinite, but {0}[{1}, {2}] is {3}, "
+                                 "beyond the product {4} of the two standard deviations",
+                                 name, i, j, to_text(entry), to_text(limit)));
       }
       if (limit > 0) result(i, j) = result(j, i) = entry / limit;
     }
@@ -53,10 +51,9 @@ Matrix covariance_factor(const Matrix& covariance, const Require& require, std::
   const Vector& eigenvalues = solver.eigenvalues();  // ascending
   const double largest = eigenvalues[n - 1];
   if (eigenvalues[0] < -forgiven_rounding * largest) {
-    require.fail(
-        fmt::format("{} must be positive semidefinite, but its correlation matrix has "
-                    "the eigenvalue {}",
-                    name, to_text(eigenvalues[0], 6)));
+    require.fail(fmt::format("{} must be positive semidefinite, but its correlation matrix has "
+                             "the eigenvalue {}",
+                             name, to_text(eigenvalues[0], 6)));
   }
   const Index rank = (eigenvalues.array() > 2 * static_cast<double>(n) * epsilon * largest).count();
   return sd.asDiagonal() * solver.eigenvectors().rightCols(rank) *

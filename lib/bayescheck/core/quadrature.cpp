@@ -2,7 +2,6 @@
 #include <bayescheck/core/require.hpp>
 #include <bayescheck/core/text.hpp>
 
-#include <boost/math/quadrature/gauss.hpp>
 #include <boost/math/tools/toms748_solve.hpp>
 #include <fmt/format.h>
 
@@ -122,11 +121,6 @@ Estimate integrate(const RealFunction& f, std::vector<double> knots,
     *worst = integrate_piece(f, lower, std::midpoint(lower, upper));
     pieces.push_back(integrate_piece(f, std::midpoint(lower, upper), upper));
   }
-}
-
-double integrate_resolved(const RealFunction& f, double lower, double upper) {
-  if (lower == upper) return 0;
-  return boost::math::quadrature::gauss<double, 15>::integrate(std::cref(f), lower, upper);
 }
 
 double find_root(const RealFunction& f, double lower, double upper) {

@@ -33,9 +33,6 @@ struct QuadratureOptions {
 Estimate integrate(const RealFunction& f, std::vector<double> knots,
                    const QuadratureOptions& options = {});
 
-/// ∫f by one 15-point Gauss rule, for an interval on which f is known to be resolved.
-double integrate_resolved(const RealFunction& f, double lower, double upper);
-
 /// The root of an increasing f in [lower, upper], to rounding; the nearer end if there is none.
 double find_root(const RealFunction& f, double lower, double upper);
 

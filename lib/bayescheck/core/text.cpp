@@ -18,7 +18,7 @@ template <typename Item, typename Range>
 std::string list(const Range& items) {
   std::string text;
   for (const auto& item : items) text += (text.empty() ? "" : ", ") + to_text(Item(item));
-  return "[" + text + "]";
+  return fmt::format("[{}]", text);
 }
 
 }  // namespace

@@ -62,8 +62,9 @@ void write_file(const fs::path& path, std::string_view text) {
   std::error_code missing;
   const auto error =
       fs::is_other(path, missing) ? write_in_place(path, text) : write_and_rename(path, text);
-  if (error)
+  if (error) {
     throw InputError(fmt::format("{}: cannot be written: {}", path.string(), error.message()));
+  }
 }
 
 }  // namespace bayescheck

@@ -121,8 +121,9 @@ void JsonValue::fail(std::string_view message) const {
 }
 
 void JsonValue::demand(bool holds, std::string_view kind) const {
-  if (!holds)
+  if (!holds) {
     fail(fmt::format("must be {}, but is {}", kind, shortened(value_->dump(-1, ' ', true), 60)));
+  }
 }
 
 bool JsonValue::has(const std::string& key) const {

@@ -44,8 +44,9 @@ std::optional<ProgramOutput> run_program(std::vector<std::string> command, std::
   const std::array streams{Scratch(input), Scratch(), Scratch()};
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int i = 0; i < 3; ++i)
+  for (int i = 0; i < 3; ++i) {
     posix_spawn_file_actions_adddup2(&actions, streams[i].descriptor(), i);
+  }
   std::vector<char*> arguments;
   arguments.reserve(command.size() + 1);
   for (std::string& word : command) arguments.push_back(word.data());

@@ -11,9 +11,8 @@ namespace {
 constexpr Require require("bayes_update");
 
 [[noreturn]] void fail_on_zero_evidence() {
-  require.fail(
-      "the evidence must be positive, but is 0: the potential is +inf wherever the prior "
-      "has mass");
+  require.fail("the evidence must be positive, but is 0: the potential is +inf wherever the prior "
+               "has mass");
 }
 
 }  // namespace

@@ -22,9 +22,10 @@ std::vector<double> cumulative_mass(Iterator first, Iterator last, double log_pe
   return masses;
 }
 
-// The k with cumulative[k] < mass ≤ cumulative[k + 1].
-std::size_t panel_reaching(const std::vector<double>& cumulative, double mass) {
-  return std::lower_bound(cumulative.begin() + 1, cumulative.end(), mass) - cumulative.begin() - 1;
+// The k with cumulative[k] < mass ≤ cumulative[k + 1], and how far into that step the mass lies.
+std::pair<std::size_t, double> locate(const std::vector<double>& cumulative, double mass) {
+  const auto next = std::lower_bound(cumulative.begin() + 1, cumulative.end(), mass);
+  return {next - cumulative.begin() - 1, (mass - next[-1]) / (*next - next[-1])};
 }
 
 }  // namespace
@@ -51,10 +52,9 @@ Density::Density(RealFunction log_density, std::vector<double> knots)
     relative_error_ += panel.relative_error * std::exp(panel.log_mass - log_normalizer_);
   }
   if (!(relative_error_ <= largest_error)) {
-    require.fail(
-        "the density is not integrable, or too sharp for double precision: its integral "
-        "has the relative error " +
-        to_text(relative_error_, 3));
+    require.fail("the density is not integrable, or too sharp for double precision: its integral "
+                 "has the relative error " +
+                 to_text(relative_error_, 3));
   }
 }
 
@@ -82,44 +82,36 @@ double Density::pdf(double x) const {
   return std::exp(log_pdf(x));
 }
 
-double Density::mass_between(double lower, double upper) const {
-  return lower >= upper ? 0 : integrate_resolved([this](double x) { return pdf(x); }, lower, upper);
-}
-
 double Density::cdf(double x) const {
   if (std::isnan(x)) return x;
   const auto panel = std::ranges::upper_bound(panels_, x, {}, &Panel::upper);
   if (panel == panels_.end()) return 1;
-  return std::min(1.0, from_left_[panel - panels_.begin()] + mass_between(panel->lower, x));
+  const auto k = panel - panels_.begin();
+  return std::lerp(from_left_[k], from_left_[k + 1], panel->share_from(End::lower, x));
 }
 
 double Density::survival(double x) const {
   if (std::isnan(x)) return x;
   const auto beyond = std::ranges::lower_bound(panels_, x, {}, &Panel::lower);
   if (beyond == panels_.begin()) return 1;
-  return std::min(1.0, from_right_[panels_.end() - beyond] + mass_between(x, beyond[-1].upper));
+  const auto k = panels_.end() - beyond;
+  return std::lerp(from_right_[k], from_right_[k + 1], beyond[-1].share_from(End::upper, x));
 }
 
 double Density::quantile(double mass) const {
   Require("Density::quantile").between("mass", mass, 0, 1);
   if (mass == 0) return knots_.front();
   if (mass > 0.5) return upper_quantile(1 - mass);
-  const std::size_t k = panel_reaching(from_left_, mass);
-  const Panel& panel = panels_[k];
-  const double rest = mass - from_left_[k];
-  return find_root([&](double x) { return mass_between(panel.lower, x) / rest - 1; }, panel.lower,
-                   panel.upper);
+  const auto [k, share] = locate(from_left_, mass);
+  return panels_[k].point_from(End::lower, share);
 }
 
 double Density::upper_quantile(double mass) const {
   Require("Density::upper_quantile").between("mass", mass, 0, 1);
   if (mass == 0) return knots_.back();
   if (mass > 0.5) return quantile(1 - mass);
-  const std::size_t k = panel_reaching(from_right_, mass);
-  const Panel& panel = panels_[panels_.size() - 1 - k];
-  const double rest = mass - from_right_[k];
-  return find_root([&](double x) { return 1 - mass_between(x, panel.upper) / rest; }, panel.lower,
-                   panel.upper);
+  const auto [k, share] = locate(from_right_, mass);
+  return panels_[panels_.size() - 1 - k].point_from(End::upper, share);
 }
 
 double Density::expectation(const RealFunction& f, double absolute_tolerance) const {

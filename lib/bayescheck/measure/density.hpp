@@ -50,8 +50,6 @@ class Density {
   [[nodiscard]] const std::vector<double>& mass_from_right() const { return from_right_; }
 
  private:
-  [[nodiscard]] double mass_between(double lower, double upper) const;
-
   RealFunction log_density_;
   std::vector<double> knots_;
   std::vector<Panel> panels_;

@@ -16,13 +16,15 @@ namespace {
 constexpr Require require("Density");
 constexpr double negligible_log_ratio = -700;  // just above the underflow of a double
 constexpr double tolerance = 1e-13;
-constexpr double loudest_noise = 1e-7;  // the most rounding that a caller's function may carry
+constexpr double loudest_noise = 1e-7;    // the most rounding that a caller's function may carry
+constexpr double smallest_sample = 0.02;  // as a share of the largest in its panel
 constexpr std::size_t most_panels = 200'000;
 
 struct Candidate {
   Panel panel;
   double log_mass_ceiling;  // allows for a peak between the samples
-  bool resolved;
+  bool accurate;
+  bool level;  // so an error that is small beside its peak is small at each point
 
   bool operator<(const Candidate& other) const { return log_mass_ceiling < other.log_mass_ceiling; }
 };
@@ -30,7 +32,7 @@ struct Candidate {
 Candidate examine(const RealFunction& log_density, double lower, double upper) {
   auto samples = clenshaw_curtis::sample(log_density, lower, upper);
   const double peak = std::ranges::max(samples);
-  if (peak == -infinity) return {{lower, upper, -infinity, 0}, -infinity, true};
+  if (peak == -infinity) return {{lower, upper, -infinity, 0, {}}, -infinity, true, true};
 
   // A concave function climbs no further between samples than it falls around the highest one.
   const Index top = std::ranges::max_element(samples) - samples.begin();
@@ -41,16 +43,18 @@ Candidate examine(const RealFunction& log_density, double lower, double upper) {
   for (double& sample : samples) sample = std::exp(sample - peak);
   const Estimate mean = clenshaw_curtis::sum(samples, 1);
   const double width = upper - lower;
-  const double error = mean.error / mean.value;
+  const Chebyshev shape(samples);
+  // The quadrature alone would pass any function that is odd about the middle.
+  const double error = (mean.error + shape.last_terms() / 32) / mean.value;
   // No panel can beat the rounding of the log-density and of the nodes' positions.
   const double variation = (1 - std::ranges::min(samples)) / mean.value;
-  const double position = std::max({std::abs(lower), std::abs(upper), 1e-290});
-  const double rounding = std::min(4 * epsilon * std::abs(peak), loudest_noise) +
-                          4 * epsilon * variation * position / width;
+  const double blur = 4 * epsilon * std::max({std::abs(lower), std::abs(upper), 1e-290}) / width;
+  const double rounding = std::min(4 * epsilon * std::abs(peak), loudest_noise) + variation * blur;
   const double log_width = std::log(width);
-  return {.panel = {lower, upper, peak + log_width + std::log(mean.value), error},
+  return {.panel = {lower, upper, peak + log_width + std::log(mean.value), error, shape},
           .log_mass_ceiling = peak + log_width + climb,
-          .resolved = error <= tolerance + rounding};
+          .accurate = error <= tolerance + rounding,
+          .level = std::ranges::min(samples) >= smallest_sample || blur > 0.1};
 }
 
 class Resolver {
@@ -68,9 +72,10 @@ class Resolver {
       const Candidate next =
           examine(log_density_, std::min(edge, edge + step), std::max(edge, edge + step));
       keep(next);
-      refine();
-      const bool searching = largest_log_mass_ == -infinity && std::abs(step) < 1e100;
-      if (!searching && negligible(next) && next.panel.log_mass <= previous) return;
+      const bool searching = largest_estimate_ == -infinity && std::abs(step) < 1e100;
+      // A narrow peak may have made its panel look e^40 times as heavy as it is.
+      const bool faint = next.log_mass_ceiling <= largest_estimate_ + negligible_log_ratio - 40;
+      if (!searching && faint && next.panel.log_mass <= previous) return;
       previous = next.panel.log_mass;
       edge += step;
     }
@@ -99,8 +104,9 @@ class Resolver {
   }
 
   void keep(const Candidate& candidate) {
+    largest_estimate_ = std::max(largest_estimate_, candidate.panel.log_mass);
     // An unresolved panel may overstate its mass, but a resolved one does not.
-    if (candidate.resolved) {
+    if (candidate.accurate && candidate.level) {
       largest_log_mass_ = std::max(largest_log_mass_, candidate.panel.log_mass);
       panels_.push_back(candidate.panel);
     } else {
@@ -119,7 +125,7 @@ class Resolver {
     // Bisection cures a smooth function in both halves and a kink in one, but noise in neither.
     const auto [better, worse] = std::minmax(left.panel.relative_error, right.panel.relative_error);
     if (worse < loudest_noise && better > parent.relative_error / 16) {
-      left.resolved = right.resolved = true;
+      left.accurate = right.accurate = true;
     }
     keep(left);
     keep(right);
@@ -128,10 +134,26 @@ class Resolver {
   const RealFunction& log_density_;
   std::vector<Panel> panels_;
   std::priority_queue<Candidate> open_;
+  double largest_estimate_ = -infinity;
   double largest_log_mass_ = -infinity;
 };
 
 }  // namespace
+
+double Panel::share_from(End end, double x) const {
+  const Chebyshev mean = (end == End::lower ? shape : shape.reflected()).running_mean();
+  const double t =
+      std::clamp((end == End::lower ? x - lower : upper - x) / (upper - lower), 0., 1.);
+  return std::clamp(t * mean(t) / mean(1), 0.0, 1.0);
+}
+
+double Panel::point_from(End end, double share) const {
+  const Chebyshev mean = (end == End::lower ? shape : shape.reflected()).running_mean();
+  const double target = share * mean(1);
+  const double t = find_root([&](double s) { return s * mean(s) - target; },
+                             share * smallest_sample, std::min(1.0, share / smallest_sample));
+  return end == End::lower ? lower + t * (upper - lower) : upper - t * (upper - lower);
+}
 
 std::vector<Panel> resolve_density(const RealFunction& log_density, std::vector<double> knots) {
   const RealFunction checked = [&](double x) {
@@ -148,9 +170,9 @@ std::vector<Panel> resolve_density(const RealFunction& log_density, std::vector<
 
   Resolver resolver(checked);
   for (std::size_t i = 1; i < knots.size(); ++i) resolver.add(knots[i - 1], knots[i]);
-  resolver.refine();
   if (open_left) resolver.follow_tail(knots.front(), -span);
   if (open_right) resolver.follow_tail(knots.back(), span);
+  resolver.refine();
   return std::move(resolver).panels();
 }
 

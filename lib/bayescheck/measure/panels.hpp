@@ -1,17 +1,24 @@
 #pragma once
 
-#include <bayescheck/core/types.hpp>
+#include <bayescheck/core/chebyshev.hpp>
 
+#include <cstdint>
 #include <vector>
 
 namespace bayescheck {
 
-/// An interval on which one quadrature rule resolves a density, relative to the interval's own
-/// mass.
+enum class End : std::uint8_t { lower, upper };
+
+/// An interval on which a polynomial resolves a density, with a small relative error at each point.
 struct Panel {
   double lower, upper;
   double log_mass;
   double relative_error;
+  Chebyshev shape;  ///< proportional to the density at lower + t·(upper − lower)
+
+  /// The share of the panel's mass between one end and x, and the inverse of that function.
+  [[nodiscard]] double share_from(End end, double x) const;
+  [[nodiscard]] double point_from(End end, double share) const;
 };
 
 /// The panels that carry the mass of e^(log_density), from left to right. The sorted knots

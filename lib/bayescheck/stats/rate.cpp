@@ -29,8 +29,9 @@ class RateJudge {
  public:
   RateJudge(Curve towards_limit, double expected, const RateOptions& options)
       : curve_(std::move(towards_limit)), expected_(expected), options_(options) {
-    for (std::size_t i = 1; i < curve_.size(); ++i)
+    for (std::size_t i = 1; i < curve_.size(); ++i) {
       slopes_.push_back(chord(curve_[i - 1], curve_[i]));
+    }
   }
 
   [[nodiscard]] RateResult judge() const {
@@ -105,8 +106,9 @@ class RateJudge {
   // The slopes miss by more than their own spread could still make up.
   [[nodiscard]] bool refutes(const Range& range) const {
     const auto local = slopes(range);
-    if (!std::ranges::all_of(local, [](double slope) { return std::isfinite(slope); }))
+    if (!std::ranges::all_of(local, [](double slope) { return std::isfinite(slope); })) {
       return false;
+    }
     const auto [lowest, highest] = std::ranges::minmax(local);
     const double miss = std::min(shortfall(lowest), shortfall(highest)) - options_.tolerance;
     return miss > 2 * (highest - lowest);
@@ -137,8 +139,9 @@ class RateJudge {
           Verdict::inconclusive, range,
           fmt::format("the local slopes creep as under a factor |log x|^{}", to_text(*power, 2)));
     }
-    while (range.first > 0 && shortfall(slopes_[range.first - 1]) <= options_.tolerance)
+    while (range.first > 0 && shortfall(slopes_[range.first - 1]) <= options_.tolerance) {
       --range.first;
+    }
     const Index left_out = std::ssize(curve_) - 1 - range.last;
     return result(
         Verdict::pass, range,

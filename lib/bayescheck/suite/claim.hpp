@@ -5,8 +5,7 @@
 //     PROPERTY(Topic, Name, .statement = "One sentence.", .source = "Where it is from") {
 //       for_all(100, [] {
 //         const double x = draw("x", gen::real(0, 1));
-//         expect_close("sin² + cos²", square(std::sin(x)) + square(std::cos(x)), 1,
-//         relative(1e-15));
+//         expect_close("(√x)²", square(std::sqrt(x)), x, relative(2 * epsilon));
 //       });
 //     }
 

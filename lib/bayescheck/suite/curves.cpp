@@ -14,8 +14,9 @@ Curve log_spaced(const Vector& series, int per_decade) {
   for (int k = 0;; ++k) {
     const double t = std::round(std::pow(10.0, static_cast<double>(k) / per_decade));
     if (t > static_cast<double>(series.size())) return curve;
-    if (curve.empty() || curve.back().x < t)
+    if (curve.empty() || curve.back().x < t) {
       curve.push_back({t, series[static_cast<Index>(t) - 1]});
+    }
   }
 }
 

@@ -18,8 +18,9 @@ Tolerance read_tolerance(const JsonValue& json) {
   Tolerance tolerance;
   if (json.keys().empty()) json.fail(R"(must give "relative", "absolute" or both)");
   for (const std::string& key : json.keys()) {
-    if (key != "relative" && key != "absolute")
+    if (key != "relative" && key != "absolute") {
       json[key].fail(R"(must be "relative" or "absolute")");
+    }
     if (json[key].number() < 0) json[key].fail("must not be negative");
     (key == "relative" ? tolerance.relative : tolerance.absolute) = json[key].number();
   }

@@ -38,8 +38,9 @@ Trial try_case(Context& context, const std::function<void()>& body) {
     trial.errors.push_back(
         fmt::format("{}:{}: {}", part.file_name(), part.line_number(), part.message()));
   }
-  for (std::string& error : trial.errors)
+  for (std::string& error : trial.errors) {
     error += "\n  smallest failing case: " + context.describe_case();
+  }
   trial.ledger = std::exchange(context.ledger, std::move(outer_ledger));
   context.givens.resize(outer_givens);
   return trial;
@@ -67,7 +68,7 @@ void for_all(int cases, const std::function<void()>& body) {
   };
   context.in_property = true;
   rc::detail::TestListenerAdapter silence;
-  rc::detail::checkTestable(property, rc::detail::TestMetadata{}, parameters, silence);
+  rc::detail::checkProperty(rc::detail::toProperty(property), {}, parameters, silence, {});
   context.in_property = false;
 
   if (!smallest_failure) return;

@@ -37,8 +37,9 @@ std::vector<Claim> all_claims() {
   std::vector<Claim> claims = registered();
   std::set<std::string> ids;
   for (const Claim& claim : claims) {
-    if (!ids.insert(claim.info.id).second)
+    if (!ids.insert(claim.info.id).second) {
       throw std::logic_error("two claims are named " + claim.info.id);
+    }
   }
   std::ranges::sort(claims, {}, [](const Claim& claim) {
     return std::tuple(claim.info.topic(), claim.info.kind,

@@ -88,8 +88,9 @@ ClaimResult read_claim(const JsonValue& json) {
                     .failures = read_all(json, "failures", &JsonValue::text),
                     .replay = json["replay"].text()};
   const bool failed = !claim.failures.empty() || !std::ranges::all_of(claim.checks, &Check::passed);
-  if (failed && claim.outcome != Outcome::fail)
+  if (failed && claim.outcome != Outcome::fail) {
     json["verdict"].fail("contradicts the claim's failures");
+  }
   return claim;
 }
 

@@ -35,8 +35,9 @@ Shard shard_from_environment() {
   const auto index = read_variable("GTEST_SHARD_INDEX");
   const auto total = read_variable("GTEST_TOTAL_SHARDS");
   if (!index && !total) return {};
-  if (!index || !total)
+  if (!index || !total) {
     throw InputError("GTEST_SHARD_INDEX and GTEST_TOTAL_SHARDS must be set together");
+  }
   if (*index >= *total) {
     throw InputError(
         fmt::format("GTEST_SHARD_INDEX counts from 0 and must be below GTEST_TOTAL_SHARDS, "
@@ -58,8 +59,9 @@ SuiteResources prepare_suite(const std::filesystem::path& golden_folder) {
   for (const Claim& claim : all_claims()) {
     if (claim.info.evidence == Evidence::statistical) ++statistical;
     for (const std::string& file : claim.info.golden) {
-      if (!owners.emplace(file, claim.info.id).second)
+      if (!owners.emplace(file, claim.info.id).second) {
         throw std::logic_error("two claims declare " + file);
+      }
     }
   }
   return {
@@ -138,8 +140,9 @@ class Recorder : public testing::EmptyTestEventListener {
     ClaimResult& claim = results_.at(fmt::format("{}.{}", test.test_suite_name(), test.name()));
     const testing::TestResult& result = *test.result();
     for (int i = 0; i < result.total_part_count(); ++i) {
-      if (result.GetTestPartResult(i).failed())
+      if (result.GetTestPartResult(i).failed()) {
         claim.failures.push_back(text_of(result.GetTestPartResult(i)));
+      }
     }
     claim.outcome = result.Skipped() ? Outcome::skip : Outcome::pass;
     if (result.Failed()) claim.outcome = Outcome::fail;
@@ -165,7 +168,8 @@ class Recorder : public testing::EmptyTestEventListener {
 void start_googletest(std::unique_ptr<Recorder> recorder) {
   testing::InitGoogleTest();
   // A GTEST_… variable meant for other tests must not drop or repeat a claim.
-  GTEST_FLAG_SET(filter, "*");
+  GTEST_FLAG_SET(filter, std::string("*"));
+  GTEST_FLAG_SET(list_tests, false);
   GTEST_FLAG_SET(repeat, 1);
   GTEST_FLAG_SET(fail_fast, false);
   GTEST_FLAG_SET(throw_on_failure, false);

@@ -41,8 +41,9 @@ std::vector<Series> visible_series(const Plot& plot) {
 std::string axis_settings(char name, const Axis& axis) {
   std::string script =
       fmt::format("set {}label {} noenhanced\n", name, quote_for_gnuplot(axis.label));
-  if (axis.scale == Scale::log)
+  if (axis.scale == Scale::log) {
     script += fmt::format("set logscale {0}\nset format {0} '10^{{%T}}'\n", name);
+  }
   return script;
 }
 

@@ -26,8 +26,9 @@ std::string test_case(const ClaimResult& claim) {
     xml += "      <skipped message=\"quick effort skips experiments\"/>\n";
   }
   std::string output = claim.info.statement + "\n";
-  for (const Figure& figure : claim.figures)
+  for (const Figure& figure : claim.figures) {
     output += figure.key + " = " + to_text(figure.value) + "\n";
+  }
   return xml +
          fmt::format("      <system-out>{}</system-out>\n    </testcase>\n", escape_markup(output));
 }

@@ -52,8 +52,9 @@ std::string summarize(const RunResult& run) {
   for (const ClaimResult& claim : run.claims) {
     if (claim.outcome == Outcome::fail) text += "failed: " + claim.info.id + "\n";
   }
-  if (run.verdict() == Verdict::inconclusive)
+  if (run.verdict() == Verdict::inconclusive) {
     text += "inconclusive: quick effort skips experiments\n";
+  }
   return text + describe_counts(run) + "\n";
 }
 

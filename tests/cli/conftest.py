@@ -1,0 +1,48 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("BAYESCHECK_BUILD", ROOT / "build/release"))
+PROGRAM = BUILD / "bayescheck"
+
+
+class Run:
+    def __init__(self, *command, env=None, **options):
+        done = subprocess.run([str(word) for word in command], env=os.environ | (env or {}),
+                              capture_output=True, errors="replace", timeout=900, **options)
+        self.code, self.out, self.err = done.returncode, done.stdout, done.stderr
+
+    def __repr__(self):
+        return f"exit {self.code}\n{self.out[-2000:]}\n{self.err[-2000:]}"
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    def refused(self, *parts):
+        return self.code == 2 and all(str(part) in self.err for part in parts)
+
+
+def bayescheck(*arguments, **options):
+    return Run(PROGRAM, *arguments, **options)
+
+
+def fixture_suite(*arguments, golden=ROOT / "tests/fixture/golden", **options):
+    return Run(BUILD / "tests/fixture_suite", "verify", *arguments, "--golden", golden, **options)
+
+
+def shard(index, total):
+    return {"GTEST_SHARD_INDEX": str(index), "GTEST_TOTAL_SHARDS": str(total)}
+
+
+def without_times(result):
+    return result | {"claims": [claim | {"seconds": 0} for claim in result["claims"]]}
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

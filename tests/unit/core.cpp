@@ -1,0 +1,82 @@
+#include "support.hpp"
+#include <bayescheck/core/chebyshev.hpp>
+#include <bayescheck/core/decompositions.hpp>
+#include <bayescheck/core/random.hpp>
+#include <bayescheck/core/text.hpp>
+
+namespace bayescheck {
+namespace {
+
+constexpr Require require("f");
+
+TEST(Require, NamesTheFunctionArgumentIndexAndValue) {
+  EXPECT_ERROR(require.between("beta", 1.5, 0, 1), "f: beta must be in [0, 1], but is 1.5");
+  EXPECT_ERROR(require.non_negative("w", Vector{{1, -2}}),
+               "w[1] must be finite and at least 0, but is -2");
+  EXPECT_ERROR(require.finite("H", Matrix{{1, infinity}}), "H[0, 1] must be finite, but is inf");
+  EXPECT_ERROR(require.size("the size of y", 2, 3), "the size of y must be 3, but is 2");
+}
+
+TEST(Require, NanFailsEveryCheck) {
+  EXPECT_ERROR(require.finite("x", not_a_number), "is NaN");
+  EXPECT_ERROR(require.positive("x", not_a_number), "is NaN");
+  EXPECT_ERROR(require.at_least("x", not_a_number, 0), "is NaN");
+  EXPECT_ERROR(require.above("x", not_a_number, 0), "is NaN");
+  EXPECT_ERROR(require.between("x", not_a_number, 0, 1), "is NaN");
+  EXPECT_ERROR(require.non_negative("x", scalar(not_a_number)), "is NaN");
+}
+
+TEST(Text, KeepsEveryDigitOrRounds) {
+  EXPECT_EQ(to_text(0.1 + 0.2), "0.30000000000000004");
+  EXPECT_EQ(to_text(204883.3, 3), "2.05e5");
+  EXPECT_EQ(to_text(Matrix{{1, 2}, {3, 1e-7}}), "[[1, 2], [3, 1e-7]]");
+}
+
+TEST(Random, DependsOnSeedAndNameAlone) {
+  EXPECT_EQ(Random(7, "a").normal(5), Random(7, "a").normal(5));
+  EXPECT_NE(Random(7, "a").bits(), Random(7, "b").bits());
+  EXPECT_NE(Random(7, "a").bits(), Random(7 + (1ULL << 32), "a").bits());
+}
+
+TEST(Integrate, FindsKinksJumpsAndEndSingularities) {
+  EXPECT_CLOSE(integrate([](double x) { return std::abs(x - 0.3); }, {0, 1}).value, 0.29, 1e-12);
+  EXPECT_CLOSE(integrate([](double x) { return x < 0.999 ? 1 : 0; }, {0, 1}).value, 0.999, 1e-12);
+  EXPECT_CLOSE(integrate([](double x) { return 1 / std::sqrt(x); }, {0, 1}).value, 2, 1e-12);
+}
+
+TEST(Integrate, RefusesWhatItCannotResolve) {
+  const auto wild = [](double x) { return std::sin(1e9 * x); };
+  EXPECT_ERROR(integrate(wild, {0, 1}, {.most_bisections = 20}), "after 20 bisections");
+  EXPECT_ERROR(integrate([](double) { return not_a_number; }, {0, 1}), "must be finite");
+}
+
+TEST(Chebyshev, RunningMeanKeepsItsDigitsAtTheStart) {
+  const Chebyshev f(clenshaw_curtis::sample([](double t) { return std::exp(3 * t); }, 0, 1));
+  for (const double t : {1e-200, 1e-9, 0.4, 1.0}) {
+    EXPECT_CLOSE(f(t), std::exp(3 * t), 1e-14);
+    EXPECT_CLOSE(f.reflected()(t), std::exp(3 - 3 * t), 1e-14);
+    EXPECT_CLOSE(f.running_mean()(t), std::expm1(3 * t) / (3 * t), 1e-14);
+  }
+}
+
+TEST(CovarianceFactor, FindsTheRankInAnyUnits) {
+  const Vector units{{1e-12, 1, 1e12}};
+  const Matrix root{{1, 0}, {1, 1}, {2, 1}};
+  const Matrix factor = units.asDiagonal() * root;
+  const Matrix found = units.cwiseInverse().asDiagonal() *
+                       covariance_factor(factor * factor.transpose(), require, "C");
+  EXPECT_EQ(found.cols(), 2);
+  EXPECT_CLOSE(found * found.transpose(), root * root.transpose(), 1e-14);
+  EXPECT_EQ(covariance_factor(Matrix::Zero(2, 2), require, "C").cols(), 0);
+}
+
+TEST(CovarianceFactor, SaysWhatIsWrong) {
+  const auto factor = [](const Matrix& c) { return covariance_factor(c, require, "C"); };
+  EXPECT_ERROR(factor(Matrix{{1, 0.5}, {0.4, 1}}), "C[1, 0] is 0.4 and C[0, 1] is 0.5");
+  EXPECT_ERROR(factor(Matrix{{1, 2}, {2, 1}}), "positive semidefinite, but C[1, 0] is 2");
+  EXPECT_ERROR(factor(Matrix{{1, 1, -1}, {1, 1, 1}, {-1, 1, 1}}), "has the eigenvalue -1");
+  EXPECT_ERROR(factor(scalar(-1)), "the diagonal of C[0]");
+}
+
+}  // namespace
+}  // namespace bayescheck

@@ -57,6 +57,11 @@ COUNTEREXAMPLE(Darcy, BoundIsConservative,
     if (observation.noise != 0.05) continue;
     expect_close("C_stab over W'/h at σ = 0.05", constant / ratio, 3e5, absolute(0.5e5));
     record("overestimate", "C_stab over W'/h, σ = 0.05", constant / ratio, 3);
+
+    const double worst =
+        condition_number(darcy::gaussian_prior(0), darcy::smooth_potential(observation)).number;
+    expect_close("control: the condition number over W'/h", worst / ratio, 2.4, absolute(0.05));
+    record("control", "condition number over W'/h, σ = 0.05", worst / ratio, 3);
   }
 }
 

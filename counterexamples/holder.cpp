@@ -1,9 +1,11 @@
 // Neither branch of the Hölder exponent min(β/p, 1 − p/q) can be raised.
 
+#include <bayescheck/models/hypotheses.hpp>
 #include <bayescheck/models/sharpness.hpp>
 #include <bayescheck/suite/claim.hpp>
 
 #include <cmath>
+#include <numbers>
 
 namespace bayescheck {
 namespace {
@@ -77,6 +79,44 @@ COUNTEREXAMPLE(Holder, RegularityExponentIsSharp,
       plot.series.push_back(
           {"p = " + to_text(p) + ", slope " + to_text(beta / p, 3), curve, Style::line});
     }
+  }
+  record(plot);
+}
+
+COUNTEREXAMPLE(Holder, LocalLipschitzIsNotEnough,
+               .statement =
+                   "Under a likelihood that is only locally Lipschitz, W falls exponentially "
+                   "and W' as a power, so no Hölder exponent holds.",
+               .source = section, .golden = {"holder_local_lipschitz.json"}) {
+  for (const GoldenRow& row : golden_rows("holder_local_lipschitz.json")) {
+    const Distances w = distances(steepening_dips(row["n"], row["q"]), row["p"]);
+    expect_golden("prior_distance", row, w.prior);
+    expect_golden("posterior_distance", row, w.posterior);
+    if (!row.has("control_distance")) continue;
+    expect_golden("control_distance", row,
+                  distances(steepening_dips(row["n"], row["q"], true), row["p"]).posterior);
+  }
+
+  constexpr double q = 4;
+  Plot plot{.title = "The local slope of W' against W keeps falling",
+            .x = {"n", Scale::linear},
+            .y = {"local slope", Scale::linear},
+            .series = {}};
+  for (const double p : each("p", {1, 2, 3})) {
+    const auto local_slope = [=](double n, bool restored) {
+      const auto family = [=](double k) { return steepening_dips(k, q, restored); };
+      return judge_rate(distance_curve({n - 1, n + 1}, family, p), 1).slope;
+    };
+    Curve slopes;
+    for (const double n : each("n", {8, 13, 18, 23, 28, 33, 38, 43})) {
+      slopes.push_back({n, local_slope(n, false)});
+      // A centred difference of log n is off by 1/3n².
+      expect_close("local slope", slopes.back().y, (q - p) / (q + p * n * std::numbers::ln2),
+                   relative(1 / square(n)));
+    }
+    // The control's slope is off by (q − p − q/p)/(q + pn·ln 2).
+    expect_close("control: local slope at n = 23", local_slope(23, true), 1 / p, absolute(0.06));
+    plot.series.push_back({"p = " + to_text(p), slopes, Style::line});
   }
   record(plot);
 }

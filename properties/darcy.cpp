@@ -1,5 +1,6 @@
 // The paper's numerical example, with its Gaussian priors μ_h.
 
+#include <bayescheck/measure/moments.hpp>
 #include <bayescheck/models/darcy.hpp>
 #include <bayescheck/suite/claim.hpp>
 #include <bayescheck/transport/fixed_grid.hpp>

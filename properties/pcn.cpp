@@ -5,6 +5,7 @@
 #include <bayescheck/filter/kalman.hpp>
 #include <bayescheck/mcmc/pcn.hpp>
 #include <bayescheck/measure/bayes.hpp>
+#include <bayescheck/measure/moments.hpp>
 #include <bayescheck/suite/claim.hpp>
 
 #include <fmt/format.h>

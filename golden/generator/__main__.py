@@ -4,12 +4,15 @@ import argparse
 import sys
 from pathlib import Path
 
+import bounds
 import darcy
 import filtering
+import hypotheses
 import sampling
+import spectra
 import stability
 
-TOPICS = (darcy, filtering, sampling, stability)
+TOPICS = (bounds, darcy, filtering, hypotheses, sampling, spectra, stability)
 
 
 def differences(folder: Path, texts: dict[str, str]) -> list[str]:

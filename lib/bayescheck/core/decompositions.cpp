@@ -3,6 +3,7 @@
 
 #include <Eigen/Eigenvalues>
 #include <Eigen/Jacobi>
+#include <Eigen/SVD>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +11,8 @@
 
 namespace bayescheck {
 namespace {
+
+using SquareSvd = Eigen::JacobiSVD<Matrix, Eigen::NoQRPreconditioner>;
 
 // A covariance that a caller computed carries its rounding: this much, in units of correlation.
 constexpr double forgiven_rounding = 1e-10;
@@ -87,6 +90,16 @@ Index independent_rows(const Eigen::Ref<const Matrix>& lower) {
   Index i = 0;
   while (i < lower.rows() && lower(i, i) > resolution * lower.row(i).cwiseAbs().maxCoeff()) ++i;
   return i;
+}
+
+Matrix polar_factor(const Matrix& a) {
+  const SquareSvd svd(a, Eigen::ComputeFullU | Eigen::ComputeFullV);
+  return svd.matrixU() * svd.matrixV().transpose();
+}
+
+double spectral_norm(const Matrix& a) {
+  if (a.size() == 0) return 0;
+  return SquareSvd(triangular_factor(a.rows() <= a.cols() ? a : a.transpose())).singularValues()[0];
 }
 
 }  // namespace bayescheck

@@ -22,4 +22,10 @@ Matrix triangular_factor(const Matrix& a);
 /// above it, or L.rows() if there is none.
 Index independent_rows(const Eigen::Ref<const Matrix>& lower);
 
+/// The orthogonal U of a square A = UP, with P positive semidefinite.
+Matrix polar_factor(const Matrix& a);
+
+/// The largest singular value.
+double spectral_norm(const Matrix& a);
+
 }  // namespace bayescheck

@@ -1,6 +1,8 @@
 #include <bayescheck/core/require.hpp>
 #include <bayescheck/measure/bayes.hpp>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -17,41 +19,63 @@ constexpr Require require("bayes_update");
 
 }  // namespace
 
-BayesUpdate<DiscreteMeasure> bayes_update(const DiscreteMeasure& prior,
-                                          const Potential& potential) {
-  Vector phi = Vector::Constant(prior.size(), infinity);
-  double shift = infinity;  // −log of the largest product of weight and likelihood
-  for (Index i = 0; i < prior.size(); ++i) {
-    if (prior.weights()[i] == 0) continue;
-    phi[i] = require.potential_at(potential, prior.points().col(i));
-    shift = std::min(shift, phi[i] - std::log(prior.weights()[i]));
+Vector log_likelihoods(const DiscreteMeasure& prior, const Potential& potential) {
+  Vector result = Vector::Constant(prior.size(), -infinity);
+  for (const Index i : prior.support()) {
+    result[i] = -require.potential_at(potential, prior.points().col(i));
   }
-  if (shift == infinity) fail_on_zero_evidence();
+  return result;
+}
+
+BayesUpdate<DiscreteMeasure> reweight(const DiscreteMeasure& prior, const Vector& log_likelihood) {
+  require.size("the size of log_likelihood", log_likelihood.size(), prior.size());
+  double shift = -infinity;  // the log of the largest product of weight and likelihood
+  for (const Index i : prior.support()) {
+    if (!(log_likelihood[i] < infinity)) {
+      require.that(false, fmt::format("log_likelihood[{}]", i), log_likelihood[i],
+                   "finite or -inf");
+    }
+    shift = std::max(shift, log_likelihood[i] + std::log(prior.given_weights()[i]));
+  }
+  if (shift == -infinity) fail_on_zero_evidence();
 
   // A weight is multiplied, not logged and restored, so a tiny one keeps all its digits.
-  Vector weights(prior.size());
-  for (Index i = 0; i < prior.size(); ++i) {
-    const long double factor = std::exp(static_cast<long double>(shift) - phi[i]);
-    weights[i] = static_cast<double>(prior.weights()[i] * factor);
+  Vector weights = Vector::Zero(prior.size());
+  for (const Index i : prior.support()) {
+    const long double factor = std::exp(log_likelihood[i] - static_cast<long double>(shift));
+    weights[i] = static_cast<double>(prior.given_weights()[i] * factor);
   }
-  const double log_evidence = std::log(weights.sum()) - shift;
+  const double log_evidence = std::log(weights.sum() / prior.given_weights().sum()) + shift;
   return {.posterior = {prior.points(), std::move(weights)}, .log_evidence = log_evidence};
 }
 
-BayesUpdate<LineMeasure> bayes_update(const LineMeasure& prior, const Potential& potential) {
+BayesUpdate<DiscreteMeasure> bayes_update(const DiscreteMeasure& prior,
+                                          const Potential& potential) {
+  return reweight(prior, log_likelihoods(prior, potential));
+}
+
+BayesUpdate<CurveMeasure> bayes_update(const CurveMeasure& prior, const Potential& potential) {
   const auto log_density = [prior, potential](double z) {
-    const double log_prior = prior.latent().log_pdf(z);
+    const double log_prior = prior.latent.log_pdf(z);
     if (log_prior == -infinity) return log_prior;
     return log_prior - require.potential_at(potential, prior.point(z));
   };
   try {
-    Density latent(log_density, prior.latent().knots());
+    Density latent(log_density, prior.latent.knots());
     const double log_evidence = latent.log_normalizer();
-    return {.posterior = {std::move(latent), prior.origin(), prior.direction()},
-            .log_evidence = log_evidence};
+    return {.posterior = {std::move(latent), prior.point}, .log_evidence = log_evidence};
   } catch (const Density::NoMass&) {
     fail_on_zero_evidence();
   }
+}
+
+BayesUpdate<LineMeasure> bayes_update(const LineMeasure& prior, const Potential& potential) {
+  const Path line = [origin = prior.origin(), direction = prior.direction()](double z) -> Vector {
+    return origin + z * direction;
+  };
+  auto [curve, log_evidence] = bayes_update(CurveMeasure{prior.latent(), line}, potential);
+  return {.posterior = {std::move(curve.latent), prior.origin(), prior.direction()},
+          .log_evidence = log_evidence};
 }
 
 Gaussian conjugate_posterior(const Gaussian& prior, double datum, double noise_variance) {

@@ -13,7 +13,7 @@ namespace {
 constexpr double largest_error = 1e-6;
 
 template <typename Iterator>
-std::vector<double> cumulative_mass(Iterator first, Iterator last, double log_peak) {
+std::vector<double> cumulative_mass(Iterator first, const Iterator& last, double log_peak) {
   std::vector<long double> sums{0};
   for (; first != last; ++first) sums.push_back(sums.back() + std::exp(first->log_mass - log_peak));
   std::vector<double> masses;
@@ -114,17 +114,25 @@ double Density::upper_quantile(double mass) const {
   return panels_[panels_.size() - 1 - k].point_from(End::upper, share);
 }
 
-double Density::expectation(const RealFunction& f, double absolute_tolerance) const {
-  std::vector<double> edges;
-  for (const Panel& panel : panels_) edges.insert(edges.end(), {panel.lower, panel.upper});
+std::vector<double> Density::edges() const {
+  std::vector<double> result;
+  for (const Panel& panel : panels_) {
+    if (result.empty() || result.back() < panel.lower) result.push_back(panel.lower);
+    result.push_back(panel.upper);
+  }
+  return result;
+}
+
+double Density::expectation(const RealFunction& f, QuadratureOptions options,
+                            const std::vector<double>& kinks) const {
+  std::vector<double> knots = edges();
+  knots.insert(knots.end(), kinks.begin(), kinks.end());
   const auto weighted = [&](double x) {
     const double weight = pdf(x);
     return weight == 0 ? 0 : weight * f(x);
   };
-  return integrate(weighted, edges,
-                   {.relative_tolerance = 1e-13 + 10 * relative_error_,
-                    .absolute_tolerance = absolute_tolerance})
-      .value;
+  options.relative_tolerance += 10 * relative_error_;
+  return integrate(weighted, knots, options).value;
 }
 
 }  // namespace bayescheck

@@ -33,8 +33,9 @@ class Density {
   [[nodiscard]] double quantile(double mass) const;
   [[nodiscard]] double upper_quantile(double mass) const;
 
-  /// E f, to about 1e-13 of E|f| or to the absolute tolerance, whichever is larger.
-  [[nodiscard]] double expectation(const RealFunction& f, double absolute_tolerance = 0) const;
+  /// E f. The relative tolerance refers to E|f|. Naming the kinks of f saves work.
+  [[nodiscard]] double expectation(const RealFunction& f, QuadratureOptions options = {},
+                                   const std::vector<double>& kinks = {}) const;
 
   /// log ∫e^(log_density), for the function given to the constructor.
   [[nodiscard]] double log_normalizer() const { return log_normalizer_; }
@@ -44,6 +45,9 @@ class Density {
 
   [[nodiscard]] const std::vector<double>& knots() const { return knots_; }
   [[nodiscard]] const std::vector<Panel>& panels() const { return panels_; }
+
+  /// The ends of all panels, in order.
+  [[nodiscard]] std::vector<double> edges() const;
 
   /// The mass of the first k panels and of the last k panels, for k = 0, 1, ….
   [[nodiscard]] const std::vector<double>& mass_from_left() const { return from_left_; }

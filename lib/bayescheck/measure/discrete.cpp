@@ -7,7 +7,7 @@
 namespace bayescheck {
 
 DiscreteMeasure::DiscreteMeasure(Matrix points, Vector weights)
-    : points_(std::move(points)), weights_(std::move(weights)) {
+    : points_(std::move(points)), given_weights_(std::move(weights)), weights_(given_weights_) {
   const Require require("DiscreteMeasure");
   require.some("the number of points", size());
   require.some("the dimension", dimension());
@@ -17,6 +17,17 @@ DiscreteMeasure::DiscreteMeasure(Matrix points, Vector weights)
   const double total = weights_.sum();
   require.positive("the sum of the weights", total);
   weights_ /= total;
+}
+
+DiscreteMeasure::DiscreteMeasure(const Matrix& points)
+    : DiscreteMeasure(points, Vector::Ones(points.cols())) {}
+
+std::vector<Index> DiscreteMeasure::support() const {
+  std::vector<Index> atoms;
+  for (Index i = 0; i < size(); ++i) {
+    if (weights_[i] > 0) atoms.push_back(i);
+  }
+  return atoms;
 }
 
 DiscreteMeasure DiscreteMeasure::on_line(const Vector& points, Vector weights) {

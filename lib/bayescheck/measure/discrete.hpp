@@ -3,6 +3,7 @@
 #include <bayescheck/core/types.hpp>
 
 #include <string>
+#include <vector>
 
 namespace bayescheck {
 
@@ -12,6 +13,9 @@ class DiscreteMeasure {
   /// One point in each column. The weights are divided by their sum.
   DiscreteMeasure(Matrix points, Vector weights);
 
+  /// With equal weights.
+  explicit DiscreteMeasure(const Matrix& points);
+
   static DiscreteMeasure on_line(const Vector& points, Vector weights);
 
   [[nodiscard]] Index dimension() const { return points_.rows(); }
@@ -19,8 +23,15 @@ class DiscreteMeasure {
   [[nodiscard]] const Matrix& points() const { return points_; }
   [[nodiscard]] const Vector& weights() const { return weights_; }
 
+  /// The weights before the division, which rounds. Counts such as 1, 2 and 3 stay exact here.
+  [[nodiscard]] const Vector& given_weights() const { return given_weights_; }
+
+  /// The indices of the atoms with a positive weight.
+  [[nodiscard]] std::vector<Index> support() const;
+
  private:
   Matrix points_;
+  Vector given_weights_;
   Vector weights_;
 };
 

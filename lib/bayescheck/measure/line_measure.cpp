@@ -1,7 +1,6 @@
 #include <bayescheck/core/require.hpp>
 #include <bayescheck/measure/line_measure.hpp>
 
-#include <cmath>
 #include <utility>
 
 namespace bayescheck {
@@ -16,18 +15,5 @@ LineMeasure::LineMeasure(Density latent, Vector origin, Vector direction)
 }
 
 LineMeasure::LineMeasure(Density density) : LineMeasure(std::move(density), scalar(0), scalar(1)) {}
-
-Moments moments(const LineMeasure& measure, const ScalarField& quantity) {
-  const Density& latent = measure.latent();
-  const double mean = latent.expectation([&](double z) { return quantity(measure.point(z)); });
-  // Each deviation carries the rounding of the quantity, which the quadrature must not chase.
-  const auto deviation = [&](double z) { return quantity(measure.point(z)) - mean; };
-  const double rounding = 8 * epsilon * std::abs(mean);
-  const double spread =
-      latent.expectation([&](double z) { return std::abs(deviation(z)); }, rounding);
-  const double variance = latent.expectation([&](double z) { return square(deviation(z)); },
-                                             rounding * (rounding + spread));
-  return {.mean = mean, .sd = std::sqrt(variance)};
-}
 
 }  // namespace bayescheck

@@ -25,12 +25,4 @@ class LineMeasure {
   Vector direction_;
 };
 
-struct Moments {
-  double mean;
-  double sd;
-};
-
-/// The mean and standard deviation of a quantity of interest.
-Moments moments(const LineMeasure& measure, const ScalarField& quantity);
-
 }  // namespace bayescheck

@@ -1,5 +1,6 @@
 #include <bayescheck/core/require.hpp>
 #include <bayescheck/models/darcy.hpp>
+#include <bayescheck/stability/poincare.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -58,6 +59,17 @@ Potential potential(const Observation& observation) {
   };
 }
 
+SmoothPotential smooth_potential(const Observation& observation) {
+  const auto gradient = [observation](const Vector& x) -> Vector {
+    const double misfit = (interface_pressure(x) - observation.datum) / square(observation.noise);
+    const double left = permeability(x[0]);
+    const double right = permeability(x[1]);
+    const Vector by_permeability = Vector{{-right, left}} / square(left + right);
+    return misfit * by_permeability.array() / (2 * x.array().cosh().square());
+  };
+  return {.value = potential(observation), .gradient = gradient};
+}
+
 PotentialBounds potential_bounds(const Observation& observation) {
   check(observation);
   const double largest_misfit = std::max(observation.datum - 1.0 / 3, 2.0 / 3 - observation.datum);
@@ -66,8 +78,8 @@ PotentialBounds potential_bounds(const Observation& observation) {
 }
 
 double stability_constant(const Observation& observation) {
-  // A Gaussian's Poincaré constant is its largest standard deviation, here ‖e + h·n‖.
-  const double poincare = std::hypot(1, largest_h);
+  const double poincare =
+      poincare_constant(Gaussian::from_factor(Vector::Zero(2), axis() + largest_h * normal()));
   return std::exp(log_stability_constant(potential_bounds(observation), poincare, 2));
 }
 
@@ -75,10 +87,13 @@ Vector axis() {
   return Vector{{1, -1}} / std::numbers::sqrt2;
 }
 
+Vector normal() {
+  return Vector{{1, 1}} / std::numbers::sqrt2;
+}
+
 LineMeasure gaussian_prior(double h) {
   require.between("h", h, 0, largest_h);
-  const Vector normal = Vector{{1, 1}} / std::numbers::sqrt2;
-  return {Density::normal(0, 1), Vector::Zero(2), axis() + h * normal};
+  return {Density::normal(0, 1), Vector::Zero(2), axis() + h * normal()};
 }
 
 Perturbation<LineMeasure> gaussian_priors(double h, const Observation& observation) {

@@ -5,7 +5,7 @@
 // observed. This set-up was inferred from the paper's figures, and reproduces them.
 
 #include <bayescheck/stability/bounds.hpp>
-#include <bayescheck/stability/distances.hpp>
+#include <bayescheck/stability/condition.hpp>
 
 #include <numbers>
 
@@ -33,6 +33,7 @@ struct Observation {
 
 /// Φ(x) = (y − G(x))²/2σ².
 Potential potential(const Observation& observation = {});
+SmoothPotential smooth_potential(const Observation& observation = {});
 PotentialBounds potential_bounds(const Observation& observation = {});
 
 /// C_stab at p = 2, for all the Gaussian priors below.
@@ -41,7 +42,10 @@ double stability_constant(const Observation& observation = {});
 /// e = (1, −1)/√2.
 Vector axis();
 
-/// μ_h, the law of Z·(e + h·n) with Z ~ N(0, 1) and n = (1, 1)/√2, for 0 ≤ h ≤ 1/2.
+/// n = (1, 1)/√2.
+Vector normal();
+
+/// μ_h, the law of Z·(e + h·n) with Z ~ N(0, 1), for 0 ≤ h ≤ 1/2.
 /// These priors are mutually singular.
 LineMeasure gaussian_prior(double h);
 

@@ -35,4 +35,11 @@ void record(Plot plot) {
   running().result.plots.push_back(std::move(plot));
 }
 
+void record_largest_ratio(const std::string& label) {
+  const auto& checks = running().ledger.checks();
+  const auto worst = std::ranges::find(checks, label, &Check::label);
+  record("largest_ratio", "largest observed/bound ratio",
+         worst == checks.end() ? not_a_number : worst->load, 4);
+}
+
 }  // namespace bayescheck

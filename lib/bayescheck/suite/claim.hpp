@@ -40,4 +40,7 @@ Index scaled_by_effort(Index standard);
 void record(std::string key, std::string label, double value, int digits = 6);
 void record(Plot plot);
 
+/// Records the largest observed/bound ratio of the checks with this label, as "largest_ratio".
+void record_largest_ratio(const std::string& label);
+
 }  // namespace bayescheck

@@ -17,8 +17,8 @@ namespace bayescheck {
 /// A check's name, and the line that wrote it.
 struct Label {
   template <std::convertible_to<std::string> Text>
-  Label(Text text,
-        std::source_location at = std::source_location::current())  // NOLINT(*-explicit-*)
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  Label(Text text, std::source_location at = std::source_location::current())
       : text(std::move(text)), location(at) {}
 
   std::string text;

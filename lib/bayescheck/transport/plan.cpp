@@ -7,15 +7,6 @@
 namespace bayescheck {
 namespace {
 
-std::vector<Index> atoms_in_order(const DiscreteMeasure& measure) {
-  std::vector<Index> order;
-  for (Index i = 0; i < measure.size(); ++i) {
-    if (measure.weights()[i] > 0) order.push_back(i);
-  }
-  std::ranges::stable_sort(order, {}, [&](Index i) { return measure.points()(0, i); });
-  return order;
-}
-
 std::vector<long double> cumulative_mass(const Vector& weights, const std::vector<Index>& order) {
   std::vector<long double> sums;
   sums.reserve(order.size());
@@ -27,6 +18,23 @@ std::vector<long double> cumulative_mass(const Vector& weights, const std::vecto
 
 }  // namespace
 
+std::vector<Index> atoms_in_order(const DiscreteMeasure& measure) {
+  std::vector<Index> order = measure.support();
+  std::ranges::stable_sort(order, {}, [&](Index i) { return measure.points()(0, i); });
+  return order;
+}
+
+void check_plan(const Plan& plan, const DiscreteMeasure& a, const DiscreteMeasure& b,
+                const Require& require) {
+  for (const Move& move : plan) {
+    require.between("a move's source", static_cast<double>(move.from), 0,
+                    static_cast<double>(a.size() - 1));
+    require.between("a move's target", static_cast<double>(move.to), 0,
+                    static_cast<double>(b.size() - 1));
+    require.at_least("a move's mass", move.mass, 0);
+  }
+}
+
 Plan monotone_plan(const DiscreteMeasure& a, const DiscreteMeasure& b) {
   const Require require("monotone_plan");
   require.size("the dimension of a", a.dimension(), 1);
@@ -37,8 +45,8 @@ Plan monotone_plan(const DiscreteMeasure& a, const DiscreteMeasure& b) {
   // A cumulative mass near 1 cannot hold a light atom, so each half is coupled from its own end.
   Plan plan;
   for (int half = 0; half < 2; ++half) {
-    const auto mass_a = cumulative_mass(a.weights(), order_a);
-    const auto mass_b = cumulative_mass(b.weights(), order_b);
+    const auto mass_a = cumulative_mass(a.given_weights(), order_a);
+    const auto mass_b = cumulative_mass(b.given_weights(), order_b);
     std::size_t i = 0;
     std::size_t j = 0;
     for (long double done = 0; done < 0.5L;) {
@@ -54,21 +62,19 @@ Plan monotone_plan(const DiscreteMeasure& a, const DiscreteMeasure& b) {
   return plan;
 }
 
-double plan_distance(const Plan& plan, const DiscreteMeasure& a, const DiscreteMeasure& b,
-                     double p) {
+double plan_distance(const Plan& plan, const DiscreteMeasure& a, const DiscreteMeasure& b, double p,
+                     double longest_allowed) {
   const Require require("plan_distance");
   require.at_least("p", p, 1);
   require.size("the dimension of b", b.dimension(), a.dimension());
+  check_plan(plan, a, b, require);
   std::vector<double> lengths;
   lengths.reserve(plan.size());
   for (const Move& move : plan) {
-    require.between("a move's source", static_cast<double>(move.from), 0,
-                    static_cast<double>(a.size() - 1));
-    require.between("a move's target", static_cast<double>(move.to), 0,
-                    static_cast<double>(b.size() - 1));
-    require.at_least("a move's mass", move.mass, 0);
     lengths.push_back(
-        move.mass == 0 ? 0 : (a.points().col(move.from) - b.points().col(move.to)).hypotNorm());
+        move.mass == 0 ? 0
+                       : std::min((a.points().col(move.from) - b.points().col(move.to)).hypotNorm(),
+                                  longest_allowed));
   }
   const double longest = lengths.empty() ? 0 : std::ranges::max(lengths);
   require.finite("the longest move", longest);

@@ -38,8 +38,7 @@ struct Survey {
   double rounding = 0;  // the same for the error of a gap
 };
 
-Survey survey(CoupledHalves& halves, const LinePair& pair, double reach_a, double reach_b,
-              double p) {
+Survey survey(CoupledHalves& halves, const LatentPair& pair, double p) {
   auto& masses = halves.masses;
   masses = {0.5, lightest_tail};
   for (const Half& half : {halves.a, halves.b}) {
@@ -57,30 +56,39 @@ Survey survey(CoupledHalves& halves, const LinePair& pair, double reach_a, doubl
     halves.gaps.push_back(pair.gap(z, w));
     result.unit = std::max(result.unit, halves.gaps.back() * weight);
     result.rounding = std::max(
-        result.rounding, 4 * epsilon * (reach_a * std::abs(z) + reach_b * std::abs(w)) * weight);
+        result.rounding,
+        4 * epsilon * (pair.offset + pair.speed_a * std::abs(z) + pair.speed_b * std::abs(w)) *
+            weight);
   }
   return result;
 }
 
 // How far a quantile in the bulk moves when masses are off by their relative error.
-double quantile_error(const LineMeasure& measure) {
-  const Density& latent = measure.latent();
-  return 4 * latent.relative_error() * (latent.upper_quantile(0.05) - latent.quantile(0.05)) *
-         measure.direction().hypotNorm();
+double quantile_error(const Density& latent) {
+  return 4 * latent.relative_error() * (latent.upper_quantile(0.05) - latent.quantile(0.05));
 }
 
 }  // namespace
 
 Estimate quantile_distance(const LineMeasure& a, const LineMeasure& b, double p) {
-  const LinePair pair(a, b, p, require);
-  std::array<CoupledHalves, 2> sides{
-      CoupledHalves{{a.latent(), false}, {b.latent(), pair.opposed()}},
-      CoupledHalves{{a.latent(), true}, {b.latent(), !pair.opposed()}}};
+  const LinePair lines(a, b, p, require);
+  return quantile_distance({.a = a.latent(),
+                            .b = b.latent(),
+                            .opposed = lines.opposed(),
+                            .gap = [&](double z, double w) { return lines.gap(z, w); },
+                            .speed_a = a.direction().hypotNorm(),
+                            .speed_b = b.direction().hypotNorm(),
+                            .offset = 0},
+                           p);
+}
+
+Estimate quantile_distance(const LatentPair& pair, double p) {
+  std::array<CoupledHalves, 2> sides{CoupledHalves{{pair.a, false}, {pair.b, pair.opposed}},
+                                     CoupledHalves{{pair.a, true}, {pair.b, !pair.opposed}}};
   double unit = 0;
-  double rounding = quantile_error(a) + quantile_error(b);
+  double rounding = pair.speed_a * quantile_error(pair.a) + pair.speed_b * quantile_error(pair.b);
   for (CoupledHalves& side : sides) {
-    const Survey found =
-        survey(side, pair, a.direction().hypotNorm(), b.direction().hypotNorm(), p);
+    const Survey found = survey(side, pair, p);
     unit = std::max(unit, found.unit);
     rounding += found.rounding;
   }

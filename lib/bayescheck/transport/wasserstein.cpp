@@ -1,19 +1,113 @@
-#include <bayescheck/core/require.hpp>
-#include <bayescheck/transport/plan.hpp>
+#include <bayescheck/core/decompositions.hpp>
+#include <bayescheck/core/text.hpp>
+#include <bayescheck/transport/line_pair.hpp>
+#include <bayescheck/transport/optimal_transport.hpp>
 #include <bayescheck/transport/quantile_coupling.hpp>
 #include <bayescheck/transport/wasserstein.hpp>
 
+#include <algorithm>
+#include <cmath>
+
 namespace bayescheck {
+namespace {
+
+constexpr Require require("wasserstein");
+
+void check(double p, Index dimension_a, Index dimension_b) {
+  require.at_least("p", p, 1);
+  require.size("the dimension of b", dimension_b, dimension_a);
+}
+
+Matrix with_columns(const Matrix& factor, Index columns) {
+  Matrix padded = Matrix::Zero(factor.rows(), columns);
+  padded.leftCols(factor.cols()) = factor;
+  return padded;
+}
+
+LineMeasure as_line_measure(const Gaussian& law, double p) {
+  const Matrix factor = covariance_factor(law.covariance(), require, "a covariance");
+  require.that(factor.cols() <= 1, "p", p,
+               "2 for Gaussians with unequal covariances of rank over 1");
+  return {Density::normal(0, 1), law.mean(), with_columns(factor, 1)};
+}
+
+}  // namespace
 
 double wasserstein(const DiscreteMeasure& a, const DiscreteMeasure& b, double p) {
-  const Require require("wasserstein");
-  require.at_least("p", p, 1);
-  require.size("the dimension of b", b.dimension(), a.dimension());
-  return plan_distance(monotone_plan(a, b), a, b, p);
+  check(p, a.dimension(), b.dimension());
+  if (a.dimension() == 1) return plan_distance(monotone_plan(a, b), a, b, p);
+  return optimal_transport(a, b, {.p = p}).distance;
 }
 
 double wasserstein(const LineMeasure& a, const LineMeasure& b, double p) {
   return quantile_distance(a, b, p).value;
+}
+
+double wasserstein(const DiscreteMeasure& a, const Density& b, double p) {
+  check(p, a.dimension(), 1);
+  // Atom k takes the mass between the cuts k − 1 and k, each found from the nearer tail.
+  const std::vector<Index> order = atoms_in_order(a);
+  const Vector weights = a.weights()(order);
+  const Vector points = a.points()(0, order);
+  Vector above = Vector::Zero(weights.size());
+  for (Index k = weights.size() - 1; k > 0; --k) above[k - 1] = above[k] + weights[k];
+  std::vector<double> cuts;
+  double below = 0;
+  for (Index k = 0; k + 1 < weights.size(); ++k) {
+    below += weights[k];
+    cuts.push_back(below < 0.5 ? b.quantile(below) : b.upper_quantile(above[k]));
+  }
+  const auto gap = [&](double x) {
+    return std::abs(x - points[std::ranges::upper_bound(cuts, x) - cuts.begin()]);
+  };
+  std::vector<double> kinks = cuts;
+  kinks.insert(kinks.end(), points.begin(), points.end());
+  const double unit =
+      std::max({gap(b.quantile(0.01)), gap(b.quantile(0.5)), gap(b.quantile(0.99))});
+  const double rounding = 8 * p * epsilon * points.cwiseAbs().dot(weights) / unit;
+  const auto cost = [&](double x) { return std::pow(gap(x) / unit, p); };
+  return unit *
+         std::pow(b.expectation(cost, {.relative_tolerance = 1e-13 + rounding}, kinks), 1 / p);
+}
+
+double wasserstein(const LineMeasure& a, const CurveMeasure& b, double p) {
+  const auto& panels = b.latent.panels();
+  const Vector centre = b.point(b.latent.quantile(0.5));
+  check(p, a.dimension(), centre.size());
+  require.that(p == 2 || a.dimension() == 1, "p", p, "2 for a curve in more than one dimension");
+  double previous = -infinity;
+  for (const Panel& panel : panels) {
+    const double along = a.direction().dot(b.point(panel.lower));
+    if (along < previous) {
+      require.fail("the curve must not turn back along the line, but does near " +
+                   to_text(panel.lower, 6));
+    }
+    previous = along;
+  }
+  return quantile_distance(
+             {.a = a.latent(),
+              .b = b.latent,
+              .opposed = false,
+              .gap = [&](double z, double w) { return (a.point(z) - b.point(w)).hypotNorm(); },
+              .speed_a = a.direction().hypotNorm(),
+              .speed_b = (b.point(b.latent.quantile(0.75)) - centre).hypotNorm() /
+                         (b.latent.quantile(0.75) - b.latent.quantile(0.5)),
+              .offset = centre.hypotNorm()},
+             p)
+      .value;
+}
+
+double wasserstein(const Gaussian& a, const Gaussian& b, double p) {
+  check(p, a.dimension(), b.dimension());
+  const double shift = (a.mean() - b.mean()).hypotNorm();
+  const Index columns = std::max(a.factor().cols(), b.factor().cols());
+  const Matrix factor_a = with_columns(a.factor(), columns);
+  const Matrix factor_b = with_columns(b.factor(), columns);
+  if (factor_a == factor_b) return shift;
+  if (p != 2) return wasserstein(as_line_measure(a, p), as_line_measure(b, p), p);
+  const Matrix rotation =
+      polar_factor(factor_b.stableNormalized().transpose() * factor_a.stableNormalized());
+  return std::hypot(shift, (factor_a - factor_b * rotation).reshaped().stableNorm());
 }
 
 }  // namespace bayescheck

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <bayescheck/measure/discrete.hpp>
+#include <bayescheck/measure/line_measure.hpp>
+
+namespace bayescheck {
+
+struct Moments {
+  double mean;
+  double sd;
+};
+
+/// The mean and standard deviation of a quantity of interest.
+Moments moments(const LineMeasure& measure, const ScalarField& quantity);
+Moments moments(const DiscreteMeasure& measure, const ScalarField& quantity);
+
+/// ∫‖x‖ᵖ over ‖x‖ > radius. At the radius 0 it is the moment of order p.
+double tail_moment(const DiscreteMeasure& measure, double p, double radius = 0);
+
+}  // namespace bayescheck

@@ -1,0 +1,78 @@
+#include <bayescheck/core/require.hpp>
+#include <bayescheck/models/hypotheses.hpp>
+#include <bayescheck/models/sharpness.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace bayescheck {
+namespace {
+
+double tent(double distance) {
+  return std::max(1 - std::abs(distance), 0.0);
+}
+
+}  // namespace
+
+Perturbation<DiscreteMeasure> narrowing_dips(Index n, bool restored) {
+  Require("narrowing_dips").at_least("n", static_cast<double>(n), 4);
+  const auto prior = [n](double length) {
+    Matrix points = Matrix::Zero(n, 2);
+    points(n - 1, 1) = length;
+    return DiscreteMeasure(points);
+  };
+  // A dip on an axis beyond the n-th is over 1/2 away from any point of ℝⁿ, and has no effect.
+  const Potential dips = [](const Vector& x) {
+    double depth = 0;
+    for (Index axis = 4; axis <= x.size(); ++axis) {
+      const auto k = static_cast<double>(axis);
+      depth += tent(k * (x - (0.5 + 1 / k) * Vector::Unit(x.size(), axis - 1)).norm());
+    }
+    return -std::log1p(-depth / 2);
+  };
+  const Potential cone = [](const Vector& x) { return -std::log1p(-std::min(x.norm(), 1.0) / 2); };
+  return {prior(0.5), prior(0.5 + 1 / static_cast<double>(n)), restored ? cone : dips};
+}
+
+Perturbation<DiscreteMeasure> growing_likelihood(double n, double p, bool restored) {
+  const double cap = restored ? 2 : infinity;
+  return {light_atom(0, n), light_atom(std::pow(n, -p - 1), n),
+          potential_of([=](double x) { return std::min(1 + std::abs(x), cap); })};
+}
+
+Perturbation<DiscreteMeasure> escaping_moment(double n, double p, bool restored) {
+  auto family = tail_family(n, restored ? p + 1 : p);
+  family.potential =
+      potential_of([](double x) { return (3 - std::cos(std::numbers::pi * x)) / 4; });
+  return family;
+}
+
+Perturbation<DiscreteMeasure> vanishing_evidence(double n, bool restored) {
+  return {light_atom(1 / n, 0.5), light_atom(1 / n, 1),
+          potential_of([=](double x) { return restored ? (1 + x) / 2 : x; })};
+}
+
+Perturbation<DiscreteMeasure> steepening_dips(double n, double q, bool restored) {
+  // Beyond that, a double cannot hold n + 2⁻ⁿ.
+  Require("steepening_dips")
+      .that(n >= 2 && n <= 44 && n == std::round(n), "n", n, "one of 2, …, 44");
+  const auto likelihood = [=](double x) {
+    const double k = std::floor(x);
+    if (restored) return 1 - std::abs(x - std::round(x)) / 2;
+    return k < 2 ? 1 : 1 - tent((x - k) * std::exp2(k) - 1) / 2;
+  };
+  const double mass = std::pow(n, -q);
+  return {light_atom(mass, n), light_atom(mass, n + std::exp2(-n)), potential_of(likelihood)};
+}
+
+Density two_bumps(double sd) {
+  Require("two_bumps").positive("sd", sd);
+  const auto log_density = [=](double x) {
+    return -square((std::abs(x) - 1) / sd) / 2 +
+           std::log1p(std::exp(-2 * std::abs(x) / square(sd)));
+  };
+  return {log_density, {-infinity, -1, 0, 1, infinity}};
+}
+
+}  // namespace bayescheck

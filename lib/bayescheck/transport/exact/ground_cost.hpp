@@ -1,0 +1,39 @@
+#pragma once
+
+#include <bayescheck/core/types.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace bayescheck::exact {
+
+/// min((‖x − y‖/unit)ᵖ, cap), as a function of the squared length ‖x − y‖².
+struct GroundCost {
+  double p;
+  double unit;
+  double cap;
+  double inverse_square_unit = 1 / square(unit);
+
+  [[nodiscard]] double uncapped(double squared_length) const {
+    const double s = squared_length * inverse_square_unit;
+    if (p == 2) return s;
+    return p == 1 ? std::sqrt(s) : std::pow(s, p / 2);
+  }
+
+  double operator()(double squared_length) const { return std::min(uncapped(squared_length), cap); }
+
+  /// The gradient of an uncapped cost with respect to y is this multiple of y − x.
+  [[nodiscard]] double slope(double squared_length, double cost) const {
+    if (p == 2) return 2 * inverse_square_unit;
+    return squared_length > 0 ? p * cost / squared_length : 0;
+  }
+};
+
+/// From differences, since ‖x‖² + ‖y‖² − 2x·y cancels. Every cost sums in this one order.
+inline double squared_length(const double* x, const double* y, Index dimension) {
+  double sum = 0;
+  for (Index k = 0; k < dimension; ++k) sum += square(x[k] - y[k]);
+  return sum;
+}
+
+}  // namespace bayescheck::exact

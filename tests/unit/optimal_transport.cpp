@@ -1,0 +1,122 @@
+#include "support.hpp"
+#include <bayescheck/check/transport.hpp>
+#include <bayescheck/transport/wasserstein.hpp>
+
+namespace bayescheck {
+namespace {
+
+Matrix cloud(Index dimension, Index size, std::uint64_t seed) {
+  return Random(seed).normal(dimension * size).reshaped(dimension, size);
+}
+
+double certified(const DiscreteMeasure& a, const DiscreteMeasure& b,
+                 const TransportOptions& options = {}) {
+  const Transport transport = optimal_transport(a, b, options);
+  EXPECT_LE(certificate_error(transport, a, b, options), transport_gap);
+  EXPECT_LE(marginal_error(transport.plan, a, b), 1e-14);
+  return transport.distance;
+}
+
+TEST(OptimalTransport, SolvesUnequalSizesAndSkewedWeights) {
+  const DiscreteMeasure many(cloud(2, 700, 1), (5 * cloud(700, 1, 2)).array().exp());
+  for (const Index size : {1, 3, 300}) {
+    const DiscreteMeasure few(cloud(2, size, 3));
+    EXPECT_CLOSE(certified(many, few), certified(few, many), transport_gap);
+  }
+}
+
+TEST(OptimalTransport, SolvesAnyPInAnyDimension) {
+  for (const double p : {1.0, 1.01, 2.0, 7.5, 300.0}) {
+    for (const Index d : {2, 12}) {
+      EXPECT_GT(
+          certified(DiscreteMeasure(cloud(d, 150, 1)), DiscreteMeasure(cloud(d, 130, 2)), {.p = p}),
+          0);
+    }
+  }
+}
+
+TEST(OptimalTransport, ShiftsALatticeFullOfTies) {
+  Matrix lattice(2, 400);
+  for (Index i = 0; i < 400; ++i) {
+    lattice.col(i) << static_cast<double>(i % 20), std::floor(static_cast<double>(i) / 20);
+  }
+  for (const double scale : {1e-200, 1e-12, 1.0, 1e12, 1e200}) {
+    for (const double p : {1, 2}) {
+      const DiscreteMeasure shifted(scale * (lattice.colwise() + Vector{{3, 4}}));
+      EXPECT_CLOSE(certified(DiscreteMeasure(scale * lattice), shifted, {.p = p}), 5 * scale,
+                   1e-12);
+    }
+  }
+}
+
+TEST(OptimalTransport, ResolvesATinyShift) {
+  const Matrix points = cloud(2, 300, 1);
+  const DiscreteMeasure shifted((points.colwise() + Vector{{1e-10, 0}}).rowwise().reverse());
+  EXPECT_CLOSE(certified(DiscreteMeasure(points), shifted), 1e-10, 1e-6);
+}
+
+TEST(OptimalTransport, ResolvesFineStructureBesideADistantAtom) {
+  const Matrix a = 1e-12 * cloud(2, 50, 1);
+  const Matrix b = 1e-12 * cloud(2, 50, 2);
+  const auto with_outlier = [](const Matrix& points) {
+    Matrix all = Matrix::Constant(2, 51, 1e12);
+    all.leftCols(50) = points;
+    return DiscreteMeasure(all);
+  };
+  EXPECT_CLOSE(certified(with_outlier(a), with_outlier(b)),
+               certified(DiscreteMeasure(a), DiscreteMeasure(b)) * std::sqrt(50.0 / 51), 1e-12);
+}
+
+TEST(OptimalTransport, KeepsALightDistantAtom) {
+  const DiscreteMeasure origin(Vector::Zero(2));
+  for (const double mass : {1e-20, 1e-60, 1e-280}) {
+    const DiscreteMeasure light(Matrix{{0, 1e12}, {0, 0}}, Vector{{1, mass}});
+    EXPECT_CLOSE(certified(origin, light), 1e12 * std::sqrt(mass), 1e-12);
+  }
+}
+
+TEST(OptimalTransport, RefusesWhatItCannotCertify) {
+  const DiscreteMeasure faint(Matrix{{0, 1}, {0, 0}}, Vector{{1, 1e-300}});
+  EXPECT_ERROR(optimal_transport(DiscreteMeasure(Vector::Zero(2)), faint), "no plan can be certified");
+}
+
+TEST(OptimalTransport, CountsEqualRepeatedPoints) {
+  const DiscreteMeasure repeated(Matrix{{0, 1, 0, 0, 5, 1, 1}, {0, 1, 0, 0, 5, 1, 1}});
+  const DiscreteMeasure counted(Matrix{{5, 0, 1, 9}, {5, 0, 1, 9}}, Vector{{1, 3, 3, 0}});
+  EXPECT_EQ(certified(repeated, counted), 0);
+  EXPECT_EQ(certified(DiscreteMeasure(Matrix::Ones(3, 40)), DiscreteMeasure(Matrix::Ones(3, 7))),
+            0);
+}
+
+TEST(OptimalTransport, LeavesTheMonotonePlanUnderABoundedMetric) {
+  const DiscreteMeasure a(Matrix{{0, 10}});
+  const DiscreteMeasure b(Matrix{{10, 20}});
+  EXPECT_CLOSE(certified(a, b, {.p = 1, .longest = 1}), 0.5, 1e-15);
+}
+
+TEST(CertificateError, RejectsAPlanThatIsNotOptimal) {
+  const DiscreteMeasure a(Matrix{{0, 1}});
+  const Transport crossed{1, {{0, 1, 0.5}, {1, 0, 0.5}}, Vector::Ones(2), Vector::Zero(2)};
+  EXPECT_GT(certificate_error(crossed, a, a, {}), 0.9);
+  EXPECT_EQ(marginal_error({{0, 0, 0.5}, {1, 0, 0.5}}, a, a), 0.5);
+}
+
+TEST(OptimalTransport, NamesBadInput) {
+  const DiscreteMeasure plane(Matrix::Identity(2, 2));
+  EXPECT_ERROR(optimal_transport(plane, plane, {.p = 0.5}),
+               "p must be finite and at least 1, but is 0.5");
+  EXPECT_ERROR(wasserstein(plane, DiscreteMeasure(scalar(0)), 2),
+               "the dimension of b must be 2, but is 1");
+}
+
+TEST(GaussianTransport, CoversEveryPWhereAFormulaExists) {
+  EXPECT_CLOSE(wasserstein(Gaussian(0, 1), Gaussian(0, 9), 1), 2 * std::sqrt(2 / std::acos(-1)),
+               1e-12);
+  const Gaussian round(Vector::Zero(2), Matrix::Identity(2, 2));
+  EXPECT_EQ(wasserstein(round, Gaussian(Vector{{3, 4}}, Matrix::Identity(2, 2)), 3), 5);
+  EXPECT_ERROR(wasserstein(round, Gaussian(Vector::Zero(2), 2 * Matrix::Identity(2, 2)), 3),
+               "p must be 2 for Gaussians with unequal covariances");
+}
+
+}  // namespace
+}  // namespace bayescheck

@@ -12,7 +12,7 @@ add_library(bayescheck ${library_sources})
 add_library(bayescheck::bayescheck ALIAS bayescheck)
 target_include_directories(bayescheck PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(bayescheck PUBLIC cxx_std_20)
-target_link_libraries(bayescheck PUBLIC Eigen3::Eigen PRIVATE Boost::headers fmt::fmt)
+target_link_libraries(bayescheck PUBLIC Eigen3::Eigen PRIVATE Boost::headers fmt::fmt LAPACK::LAPACK)
 
 sources_in(suite_sources bayescheck/io bayescheck/suite)
 add_library(bayescheck_suite STATIC ${suite_sources})

@@ -4,15 +4,18 @@ import argparse
 import sys
 from pathlib import Path
 
+import approximate_filters
 import bounds
 import darcy
 import filtering
 import hypotheses
+import regression
 import sampling
 import spectra
 import stability
 
-TOPICS = (bounds, darcy, filtering, hypotheses, sampling, spectra, stability)
+TOPICS = (approximate_filters, bounds, darcy, filtering, hypotheses, regression, sampling, spectra,
+          stability)
 
 
 def differences(folder: Path, texts: dict[str, str]) -> list[str]:

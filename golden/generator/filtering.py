@@ -16,6 +16,12 @@ def steady_gain(q: Real, r: Real) -> Real:
     return p / (p + r)
 
 
+def near_twin_variances(d: Real) -> dict[str, Real]:
+    h = mp.matrix([[1, 1, 1], [1, 1, 1 + d]])
+    covariance = (mp.eye(3) + h.T * h / d**2) ** -1
+    return {f"variance_{i + 1}": covariance[i, i] for i in range(3)}
+
+
 def tables() -> list[Table]:
     models = [(1, 1, 1), (20, 0.1, 1), (1, 1e-4, 1), (0, 2, 3), (1, 100, 0.01),
               (1e7, 1469.1, 15099), (1e-12, 1e-14, 1e-12), (1e17, 1, 1)]
@@ -31,4 +37,10 @@ def tables() -> list[Table]:
                "tenth_gain": gain(10, mpf(p0), mpf(q), mpf(r)),
                "steady_gain": steady_gain(mpf(q), mpf(r))}
               for p0, q, r in models],
+    ), Table(
+        name="kalman_near_twins",
+        formula="the diagonal of (I + H^T H/d^2)^-1, with H = [[1, 1, 1], [1, 1, 1 + d]]",
+        tolerances={f"variance_{i}": relative(1e-6) for i in (1, 2, 3)},
+        accuracy="a square-root form loses about 1e-16/d",
+        rows=[{"d": d} | near_twin_variances(mpf(d)) for d in (2**-10, 2**-27)],
     )]

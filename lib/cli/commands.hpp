@@ -27,6 +27,7 @@ struct VerifyArguments {
   std::string pattern = "*";
   bool list = false;
   std::string seed = "1";
+  std::string experiment_seed = "1";
   std::string effort = "standard";
   std::optional<std::string> golden;
   Outputs outputs;

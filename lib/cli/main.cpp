@@ -33,6 +33,10 @@ CLI::App& add_verify(CLI::App& app, VerifyArguments& arguments) {
   command.add_option("--seed", arguments.seed, "The seed of all random streams (default: 1)")
       ->type_name("N|random");
   command
+      .add_option("--experiment-seed", arguments.experiment_seed,
+                  "Unpin the experiments, to measure their margins")
+      ->type_name("N|random");
+  command
       .add_option("--effort", arguments.effort,
                   "How many draws and cases to spend (default: standard)")
       ->type_name("")

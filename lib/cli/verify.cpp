@@ -40,12 +40,15 @@ Exit list(const VerifyArguments& arguments) {
 Exit verify(const VerifyArguments& arguments) {
   if (arguments.list) return list(arguments);
   const std::uint64_t seed = parse_seed(arguments.seed);
+  const std::uint64_t experiment_seed = parse_seed(arguments.experiment_seed);
   const auto effort = std::ranges::find(names<Effort>, arguments.effort) - names<Effort>.begin();
 
   const auto replay = [&](const std::string& id) {
-    return fmt::format("{} verify {} --seed {} --effort {}{}", quote_for_shell(arguments.program),
-                       id, seed, arguments.effort,
-                       arguments.golden ? " --golden " + quote_for_shell(*arguments.golden) : "");
+    return fmt::format(
+        "{} verify {} --seed {} --effort {}{}{}", quote_for_shell(arguments.program), id, seed,
+        arguments.effort,
+        experiment_seed == 1 ? "" : fmt::format(" --experiment-seed {}", experiment_seed),
+        arguments.golden ? " --golden " + quote_for_shell(*arguments.golden) : "");
   };
   const auto show_progress = [&](const ClaimResult& claim) {
     if (!arguments.outputs.json) {
@@ -56,6 +59,7 @@ Exit verify(const VerifyArguments& arguments) {
   };
   const RunResult run = run_claims({.filter = arguments.pattern,
                                     .seed = seed,
+                                    .experiment_seed = experiment_seed,
                                     .effort = static_cast<Effort>(effort),
                                     .golden = arguments.golden.value_or(BAYESCHECK_GOLDEN),
                                     .replay = replay,

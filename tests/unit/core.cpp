@@ -3,6 +3,7 @@
 #include <bayescheck/core/decompositions.hpp>
 #include <bayescheck/core/random.hpp>
 #include <bayescheck/core/text.hpp>
+#include <bayescheck/stats/exact_tests.hpp>
 
 namespace bayescheck {
 namespace {
@@ -36,6 +37,17 @@ TEST(Random, DependsOnSeedAndNameAlone) {
   EXPECT_EQ(Random(7, "a").normal(5), Random(7, "a").normal(5));
   EXPECT_NE(Random(7, "a").bits(), Random(7, "b").bits());
   EXPECT_NE(Random(7, "a").bits(), Random(7 + (1ULL << 32), "a").bits());
+}
+
+TEST(Random, NormalDrawsHaveTheirLawInTheBulkAndTheTails) {
+  const Vector z = Random(1).normal(2'000'000);
+  const auto tail = [](double x) { return std::erfc(x / std::sqrt(2)) / 2; };
+  EXPECT_TRUE(test_cdf(-z.head(300'000), [&](double x) { return tail(-x); }, 1e-7).passed());
+  for (const double x : {0.1, 1.0, 2.5, 3.6, 4.0}) {
+    EXPECT_TRUE(test_rate((z.array() > x).count(), z.size(), tail(x), 1e-7).passed()) << x;
+    EXPECT_TRUE(test_rate((z.array() < -x).count(), z.size(), tail(x), 1e-7).passed()) << x;
+  }
+  EXPECT_TRUE(test_chi_squared_sum(z.array().square().mean(), scalar(1), z.size(), 1e-7).passed());
 }
 
 TEST(Integrate, FindsKinksJumpsAndEndSingularities) {

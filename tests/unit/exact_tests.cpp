@@ -55,6 +55,15 @@ TEST(Calibration, Gaussian) {
   });
 }
 
+TEST(Calibration, ChiSquaredSum) {
+  const Vector weights{{2, 0.1, -1}};
+  expect_calibrated([&](Random& r) {
+    return test_chi_squared_sum(weights.dot(r.normal(3, 4).rowwise().squaredNorm()) / 4, weights, 4,
+                                level)
+        .passed();
+  });
+}
+
 TEST(Calibration, Rate) {
   expect_calibrated(
       [](Random& r) { return test_rate(successes(r, 200, 0.3), 200, 0.3, level).passed(); });

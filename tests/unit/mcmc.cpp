@@ -25,5 +25,16 @@ TEST(Pcn, NamesBadInput) {
   EXPECT_ERROR(Pcn(Gaussian(0, 1), right_half, 1.5), "Pcn: beta must be in [0, 1], but is 1.5");
 }
 
+TEST(RandomWalk, WeighsASingularPriorOnItsRange) {
+  const auto flat = [](const Vector& /*u*/) { return 0.0; };
+  const Gaussian line = Gaussian::from_factor(Vector{{1, 1}}, Matrix{{3e-9, 4e-9}, {3e9, 4e9}});
+  EXPECT_CLOSE(
+      RandomWalk(line, flat, 1).log_acceptance(line.mean(), line.mean() + Vector{{1e-8, 1e10}}), -2,
+      1e-7);
+  const Gaussian axis = Gaussian::from_spectrum(Vector::Zero(2), Vector{{4, 0}});
+  EXPECT_EQ(RandomWalk(axis, flat, 1).log_acceptance(Vector::Zero(2), Vector{{2, 0}}), -0.5);
+  EXPECT_ERROR(RandomWalk(axis, flat, -1), "RandomWalk: beta must be in [0, 1], but is -1");
+}
+
 }  // namespace
 }  // namespace bayescheck

@@ -77,7 +77,8 @@ TEST(OptimalTransport, KeepsALightDistantAtom) {
 
 TEST(OptimalTransport, RefusesWhatItCannotCertify) {
   const DiscreteMeasure faint(Matrix{{0, 1}, {0, 0}}, Vector{{1, 1e-300}});
-  EXPECT_ERROR(optimal_transport(DiscreteMeasure(Vector::Zero(2)), faint), "no plan can be certified");
+  EXPECT_ERROR(optimal_transport(DiscreteMeasure(Vector::Zero(2)), faint),
+               "no plan can be certified");
 }
 
 TEST(OptimalTransport, CountsEqualRepeatedPoints) {

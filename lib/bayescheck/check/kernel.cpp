@@ -45,4 +45,27 @@ TestResult judge_move_rate(const Transitions& transitions, double rate, double l
   return result;
 }
 
+std::vector<TestResult> judge_reversibility(const Transitions& transitions, double level) {
+  // The centre treats starts and ends alike, so each difference stays symmetric.
+  const Vector centre = (transitions.starts + transitions.ends).rowwise().mean() / 2;
+  const Eigen::ArrayXXd x = transitions.starts.colwise() - centre;
+  const Eigen::ArrayXXd y = transitions.ends.colwise() - centre;
+  const Index d = x.rows();
+  const double share = 2 * level / static_cast<double>(d * (d + 5));
+  std::vector<TestResult> results;
+  const auto test = [&](const Vector& differences, std::string name) {
+    results.push_back(test_symmetry(differences, share));
+    results.back().statistic = std::move(name);
+  };
+  for (Index i = 0; i < d; ++i) {
+    test(y.row(i) - x.row(i), fmt::format("Y{0} − X{0}", i));
+    test(y.row(i).square() - x.row(i).square(), fmt::format("Y{0}² − X{0}²", i));
+    test(x.row(i) * y.row(i) * (y.row(i) - x.row(i)), fmt::format("X{0}·Y{0}² − Y{0}·X{0}²", i));
+    for (Index j = 0; j < i; ++j) {
+      test(x.row(j) * y.row(i) - y.row(j) * x.row(i), fmt::format("X{0}·Y{1} − Y{0}·X{1}", j, i));
+    }
+  }
+  return results;
+}
+
 }  // namespace bayescheck

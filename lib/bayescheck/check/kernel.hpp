@@ -27,4 +27,7 @@ std::vector<TestResult> judge_law(const Transitions& transitions, const Gaussian
 /// Does the state change at this rate? It fails a kernel that never moves, which is invariant too.
 TestResult judge_move_rate(const Transitions& transitions, double rate, double level);
 
+/// Have (start, end) and (end, start) one law? It tests antisymmetric functions of the pair.
+std::vector<TestResult> judge_reversibility(const Transitions& transitions, double level);
+
 }  // namespace bayescheck

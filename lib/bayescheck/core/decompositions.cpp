@@ -1,9 +1,8 @@
 #include <bayescheck/core/decompositions.hpp>
+#include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/text.hpp>
 
-#include <Eigen/Eigenvalues>
 #include <Eigen/Jacobi>
-#include <Eigen/SVD>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,8 +10,6 @@
 
 namespace bayescheck {
 namespace {
-
-using SquareSvd = Eigen::JacobiSVD<Matrix, Eigen::NoQRPreconditioner>;
 
 // A covariance that a caller computed carries its rounding: this much, in units of correlation.
 constexpr double forgiven_rounding = 1e-10;
@@ -50,8 +47,8 @@ Matrix covariance_factor(const Matrix& covariance, const Require& require, std::
   require.non_negative(fmt::format("the diagonal of {}", name), covariance.diagonal());
 
   const Vector sd = covariance.diagonal().cwiseSqrt();
-  const Eigen::SelfAdjointEigenSolver<Matrix> solver(correlation(covariance, sd, require, name));
-  const Vector& eigenvalues = solver.eigenvalues();  // ascending
+  const auto [eigenvalues, eigenvectors] =
+      symmetric_eigensystem(correlation(covariance, sd, require, name));
   const double largest = eigenvalues[n - 1];
   if (eigenvalues[0] < -forgiven_rounding * largest) {
     require.fail(fmt::format("{} must be positive semidefinite, but its correlation matrix has "
@@ -59,7 +56,7 @@ Matrix covariance_factor(const Matrix& covariance, const Require& require, std::
                              name, to_text(eigenvalues[0], 6)));
   }
   const Index rank = (eigenvalues.array() > 2 * static_cast<double>(n) * epsilon * largest).count();
-  return sd.asDiagonal() * solver.eigenvectors().rightCols(rank) *
+  return sd.asDiagonal() * eigenvectors.rightCols(rank) *
          eigenvalues.tail(rank).cwiseSqrt().asDiagonal();
 }
 
@@ -85,21 +82,20 @@ Matrix triangular_factor(const Matrix& a) {
   return lower;
 }
 
-Index independent_rows(const Eigen::Ref<const Matrix>& lower) {
-  const double resolution = 8 * static_cast<double>(lower.rows()) * epsilon;
+Index independent_rows(const Eigen::Ref<const Matrix>& lower, Index updates) {
+  const double resolution = 8 * static_cast<double>(lower.rows() + updates) * epsilon;
   Index i = 0;
   while (i < lower.rows() && lower(i, i) > resolution * lower.row(i).cwiseAbs().maxCoeff()) ++i;
   return i;
 }
 
 Matrix polar_factor(const Matrix& a) {
-  const SquareSvd svd(a, Eigen::ComputeFullU | Eigen::ComputeFullV);
-  return svd.matrixU() * svd.matrixV().transpose();
+  const Svd svd = thin_svd(a);
+  return svd.u * svd.v.transpose();
 }
 
 double spectral_norm(const Matrix& a) {
-  if (a.size() == 0) return 0;
-  return SquareSvd(triangular_factor(a.rows() <= a.cols() ? a : a.transpose())).singularValues()[0];
+  return a.size() == 0 ? 0 : thin_svd(a).values[0];
 }
 
 }  // namespace bayescheck

@@ -1,7 +1,5 @@
 #pragma once
 
-// Eigen's decompositions are slow to compile, so each is instantiated once, behind this header.
-
 #include <bayescheck/core/require.hpp>
 
 namespace bayescheck {
@@ -19,8 +17,9 @@ void triangularize(Matrix& a, Index rows);
 Matrix triangular_factor(const Matrix& a);
 
 /// The first row of a triangular factor that rounding cannot tell from a combination of the rows
-/// above it, or L.rows() if there is none.
-Index independent_rows(const Eigen::Ref<const Matrix>& lower);
+/// above it, or L.rows() if there is none. Each of the factor's `updates` has added to its
+/// rounding.
+Index independent_rows(const Eigen::Ref<const Matrix>& lower, Index updates = 0);
 
 /// The orthogonal U of a square A = UP, with P positive semidefinite.
 Matrix polar_factor(const Matrix& a);

@@ -22,6 +22,7 @@ void Require::finite(std::string_view argument, double value) const {
 }
 
 void Require::finite(std::string_view argument, const Eigen::Ref<const Matrix>& values) const {
+  if (std::isfinite(values.sum())) return;
   for (Index j = 0; j < values.cols(); ++j) {
     for (Index i = 0; i < values.rows(); ++i) {
       if (std::isfinite(values(i, j))) continue;

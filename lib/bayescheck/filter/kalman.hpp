@@ -2,24 +2,41 @@
 
 // The Kalman filter in square-root array form (Kailath, Sayed and Hassibi, Linear Estimation,
 // ch. 12). A covariance P is held as a factor A with P = AAᵀ, and only ever rotated, so it stays
-// positive semidefinite and P − KHP never cancels. A step predicts, then updates.
+// positive semidefinite and P − KHP never cancels.
 
-#include <bayescheck/filter/linear_model.hpp>
-#include <bayescheck/measure/gaussian.hpp>
+#include <bayescheck/filter/model.hpp>
 
 namespace bayescheck::kalman {
 
 /// N(m, P) → N(Fm, FPFᵀ + Q).
 Gaussian predict(const Gaussian& state, const LinearModel& dynamics);
 
+/// The gain and the innovations cover the components of y that are not missing.
 struct Update {
-  Gaussian state;         ///< N(m + Kν, P − KSKᵀ)
-  Matrix gain;            ///< K = PHᵀS⁻¹, with S = HPHᵀ + R
-  Vector innovation;      ///< ν = y − Hm
-  double log_likelihood;  ///< the log-density of ν under N(0, S)
+  Gaussian state;           ///< N(m + Kν, P − KSKᵀ)
+  Matrix gain;              ///< K = PHᵀS⁻¹, with S = HPHᵀ + R
+  Vector innovation;        ///< ν = y − Hm
+  Vector white_innovation;  ///< S^(−1/2)·ν, which is standard normal if the model is right
+  double log_likelihood;    ///< the log-density of ν under N(0, S)
 };
 
 /// Conditions the forecast N(m, P) on y = Hx + N(0, R). P and R may be singular, but S may not.
 Update update(const Gaussian& forecast, const LinearModel& observation, const Vector& y);
+
+struct Filtered {
+  std::vector<Update> steps;
+  double log_likelihood = 0;  ///< of all the data
+};
+
+Filtered filter(const StateSpace<LinearModel>& model, const TimeSeries& data);
+
+/// The laws of the states given all the data.
+struct Smoothed {
+  Gaussian initial;
+  std::vector<Gaussian> states;
+};
+
+/// It inverts no covariance, so F, P and Q may all be singular.
+Smoothed smooth(const StateSpace<LinearModel>& model, const TimeSeries& data);
 
 }  // namespace bayescheck::kalman

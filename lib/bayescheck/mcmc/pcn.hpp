@@ -1,36 +1,23 @@
 #pragma once
 
-#include <bayescheck/core/random.hpp>
-#include <bayescheck/measure/gaussian.hpp>
+// Two kernels for the posterior e^(−Φ)·N(m, C), with ξ ~ N(0, C) and β in [0, 1].
+
+#include <bayescheck/mcmc/metropolis.hpp>
 
 namespace bayescheck {
 
-/// The preconditioned Crank–Nicolson kernel (Cotter, Roberts, Stuart and White, 2013) for the
-/// posterior e^(−Φ)·N(m, C). From u it proposes
+/// The preconditioned Crank–Nicolson kernel (Cotter, Roberts, Stuart and White, 2013). It proposes
 ///
-///     v = m + √(1 − β²)·(u − m) + β·ξ,    ξ ~ N(0, C),
+///     v = m + √(1 − β²)·(u − m) + β·ξ,
 ///
-/// and accepts with probability min(1, e^(Φ(u) − Φ(v))). It holds no state of the chain.
-class Pcn {
- public:
+/// and accepts with probability min(1, e^(Φ(u) − Φ(v))).
+struct Pcn : Metropolis {
   Pcn(const Gaussian& prior, Potential potential, double beta);
+};
 
-  /// The state after `steps` steps from u.
-  [[nodiscard]] Vector advance(Vector u, Random& random, Index steps = 1) const;
-
-  /// The law of v given u, and the log of the probability that v is accepted. They share their code
-  /// with `advance`.
-  [[nodiscard]] Gaussian proposal(const Vector& u) const;
-  [[nodiscard]] double log_acceptance(const Vector& u, const Vector& v) const;
-
- private:
-  void check_state(const Vector& u) const;
-  [[nodiscard]] Vector contract(const Vector& u) const;
-
-  Vector prior_mean_;
-  Potential potential_;
-  double pull_;     // 1 − √(1 − β²)
-  Gaussian noise_;  // the law of β·ξ
+/// It proposes v = u + β·ξ, and accepts by the ratio of posterior densities.
+struct RandomWalk : Metropolis {
+  RandomWalk(const Gaussian& prior, const Potential& potential, double beta);
 };
 
 }  // namespace bayescheck

@@ -1,4 +1,5 @@
 #include <bayescheck/core/decompositions.hpp>
+#include <bayescheck/core/dense.hpp>
 #include <bayescheck/measure/gaussian.hpp>
 
 #include <fmt/format.h>
@@ -10,28 +11,29 @@
 namespace bayescheck {
 namespace {
 
-Matrix invertible_factor(const Matrix& factor, const Require& require) {
-  Matrix lower = triangular_factor(factor);
-  if (const Index row = independent_rows(lower); row < lower.rows()) {
-    require.fail(fmt::format(
-        "the covariance must not be singular, but component {} has no variance of its own", row));
-  }
-  return lower;
+constexpr Require require("Gaussian");
+
+void require_regular(Index first_dependent_row, Index dimension) {
+  if (first_dependent_row == dimension) return;
+  require.fail(fmt::format(
+      "the covariance must not be singular, but component {} has no variance of its own",
+      first_dependent_row));
 }
 
 }  // namespace
 
-Gaussian::Gaussian(Vector mean, const Matrix& covariance) : mean_(std::move(mean)) {
-  const Require require("Gaussian");
-  require.finite("mean", mean_);
-  require.size("the number of rows of covariance", covariance.rows(), dimension());
-  factor_ = covariance_factor(covariance, require, "covariance");
+Gaussian::Gaussian(Vector mean, const Matrix& covariance) {
+  require.size("the number of rows of covariance", covariance.rows(), mean.size());
+  require.size("the number of columns of covariance", covariance.cols(), mean.size());
+  require.non_negative("the diagonal of covariance", covariance.diagonal());
+  *this = covariance == Matrix(covariance.diagonal().asDiagonal())
+              ? from_spectrum(std::move(mean), covariance.diagonal())
+              : from_factor(std::move(mean), covariance_factor(covariance, require, "covariance"));
 }
 
 Gaussian::Gaussian(double mean, double variance) : Gaussian(scalar(mean), scalar(variance)) {}
 
 Gaussian Gaussian::from_factor(Vector mean, Matrix factor) {
-  const Require require("Gaussian");
   require.some("the size of mean", mean.size());
   require.size("the number of rows of factor", factor.rows(), mean.size());
   require.finite("mean", mean);
@@ -42,32 +44,117 @@ Gaussian Gaussian::from_factor(Vector mean, Matrix factor) {
   return result;
 }
 
+Gaussian Gaussian::from_spectrum(Vector mean, const Vector& variances) {
+  require.size("the number of variances", variances.size(), mean.size());
+  require.non_negative("variances", variances);
+  Gaussian result = from_factor(std::move(mean), variances.cwiseSqrt());
+  result.diagonal_ = true;
+  return result;
+}
+
+Gaussian Gaussian::standard(Index dimension) {
+  require.some("dimension", dimension);
+  return from_spectrum(Vector::Zero(dimension), Vector::Ones(dimension));
+}
+
+Matrix Gaussian::factor() const {
+  return diagonal_ ? Matrix(factor_.col(0).asDiagonal()) : factor_;
+}
+
 Matrix Gaussian::covariance() const {
-  return factor_ * factor_.transpose();
+  return diagonal_ ? Matrix(variances().asDiagonal()) : Matrix(factor_ * factor_.transpose());
+}
+
+Vector Gaussian::variances() const {
+  return factor_.rowwise().squaredNorm();
+}
+
+Gaussian Gaussian::recentred(Vector mean, double scale) const {
+  Gaussian result = from_factor(std::move(mean), std::abs(scale) * factor_);
+  result.diagonal_ = diagonal_;
+  return result;
+}
+
+Gaussian Gaussian::marginal(const std::vector<Index>& components) const {
+  for (const Index i : components) {
+    require.between("a component", static_cast<double>(i), 0, static_cast<double>(dimension() - 1));
+  }
+  Gaussian result = from_factor(mean_(components), factor_(components, Eigen::all));
+  result.diagonal_ = diagonal_;
+  return result;
 }
 
 Vector Gaussian::sample(Random& random) const {
+  if (diagonal_) {
+    Vector x = random.normal(dimension());
+    x = mean_ + factor_.col(0).cwiseProduct(x);
+    return x;
+  }
   Vector x = mean_;
   for (const auto& column : factor_.colwise()) x += random.normal() * column;
   return x;
 }
 
+Matrix Gaussian::sample(Random& random, Index count) const {
+  require.at_least("count", static_cast<double>(count), 0);
+  Matrix draws = random.normal(diagonal_ ? dimension() : factor_.cols(), count);
+  if (diagonal_) {
+    draws.array().colwise() *= factor_.col(0).array();
+  } else {
+    draws = product(factor_, draws);
+  }
+  draws.colwise() += mean_;
+  return draws;
+}
+
 Matrix Gaussian::whiten(const Matrix& points) const {
-  const Require require("Gaussian::whiten");
-  require.size("the number of rows of points", points.rows(), dimension());
-  const Matrix lower = invertible_factor(factor_, require);
+  require.size("the dimension of the points", points.rows(), dimension());
+  if (diagonal_) {
+    require_regular(
+        std::ranges::find(factor_.data(), factor_.data() + dimension(), 0) - factor_.data(),
+        dimension());
+    return (points.colwise() - mean_).array().colwise() / factor_.col(0).array();
+  }
+  const Matrix lower = triangular_factor(factor_);
+  require_regular(independent_rows(lower), dimension());
   return lower.triangularView<Eigen::Lower>().solve(points.colwise() - mean_);
 }
 
-double Gaussian::log_density(const Vector& x) const {
-  const Require require("Gaussian::log_density");
-  require.size("the size of x", x.size(), dimension());
-  const Matrix lower = invertible_factor(factor_, require);
-  return whitened_log_density(lower.triangularView<Eigen::Lower>().solve(x - mean_), lower);
+Gaussian::Coordinates Gaussian::coordinates() const {
+  const Vector sd = variances().cwiseSqrt();
+  const Vector inverse_sd = (sd.array() > 0).select(sd.cwiseInverse(), 0);
+  if (diagonal_) {
+    std::vector<Index> kept;
+    for (Index i = 0; i < dimension(); ++i) {
+      if (sd[i] > 0) kept.push_back(i);
+    }
+    return {[=, mean = mean_](const Vector& x) -> Vector {
+              return inverse_sd.cwiseProduct(x - mean)(kept);
+            },
+            [=, mean = mean_](const Vector& z) {
+              Vector x = mean;
+              x(kept) += sd(kept).cwiseProduct(z);
+              return x;
+            }};
+  }
+  // With rows of unit length, the rank does not depend on units.
+  const Svd svd = thin_svd(inverse_sd.asDiagonal() * factor_);
+  const Index rank = (svd.values.array() > 1e-13 * std::sqrt(dimension())).count();
+  const Matrix inverse = svd.values.head(rank).cwiseInverse().asDiagonal() *
+                         svd.u.leftCols(rank).transpose() * inverse_sd.asDiagonal();
+  const Matrix root = sd.asDiagonal() * svd.u.leftCols(rank) * svd.values.head(rank).asDiagonal();
+  return {[inverse, mean = mean_](const Vector& x) -> Vector { return inverse * (x - mean); },
+          [root, mean = mean_](const Vector& z) -> Vector { return mean + root * z; }};
 }
 
-double whitened_log_density(const Vector& white, const Eigen::Ref<const Matrix>& lower) {
-  return -white.squaredNorm() / 2 - lower.diagonal().array().log().sum() -
+double Gaussian::log_density(const Vector& x) const {
+  const Vector white = whiten(x);
+  return whitened_log_density(white,
+                              diagonal_ ? Vector(factor_) : triangular_factor(factor_).diagonal());
+}
+
+double whitened_log_density(const Vector& white, const Vector& diagonal) {
+  return -white.squaredNorm() / 2 - diagonal.array().log().sum() -
          static_cast<double>(white.size()) * std::log(2 * std::numbers::pi) / 2;
 }
 

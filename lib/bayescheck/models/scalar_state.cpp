@@ -15,7 +15,7 @@ ScalarHistory filter_scalar_state(const ScalarState& model, const Vector& data) 
     state = std::move(step.state);
     history.gain[t] = step.gain(0, 0);
     history.mean[t] = state.mean()[0];
-    history.variance[t] = state.factor().squaredNorm();
+    history.variance[t] = state.variances()[0];
   }
   return history;
 }

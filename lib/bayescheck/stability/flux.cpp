@@ -3,6 +3,8 @@
 #include <boost/math/quadrature/gauss.hpp>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace bayescheck {
 namespace {
@@ -47,6 +49,22 @@ const Rule& rule() {
   return instance;
 }
 
+// Cells resolve ρ, but J divides by it, and 1/ρ may peak sharply in a valley.
+void bisect_valleys(const Density& density, double lower, double upper, int depth,
+                    std::vector<double>& edges) {
+  const double middle = std::midpoint(lower, upper);
+  const double level = density.log_pdf(middle);
+  const auto mean_reciprocal = [&](double a, double b) {
+    return rule().weights.dot(rule().nodes.unaryExpr(
+        [&](double t) { return std::exp(level - density.log_pdf(std::lerp(a, b, t))); }));
+  };
+  const double halves = (mean_reciprocal(lower, middle) + mean_reciprocal(middle, upper)) / 2;
+  if (depth == 0 || !(std::abs(mean_reciprocal(lower, upper) / halves - 1) > 1e-12)) return;
+  edges.push_back(middle);
+  bisect_valleys(density, lower, middle, depth - 1, edges);
+  bisect_valleys(density, middle, upper, depth - 1, edges);
+}
+
 // The sum of the masses below each node, or above it. These two maps are each other's transpose.
 Vector accumulate(const Eigen::Ref<const Vector>& masses, bool from_below) {
   const Index cells = masses.size() / order;
@@ -71,6 +89,7 @@ FluxOperator::FluxOperator(const Density& density) : edges_(density.edges()) {
     const bool inside = panels[k].lower > first && panels[k - 1].upper < last;
     if (inside && panels[k - 1].upper < panels[k].lower) connected_ = false;
   }
+  for (const Panel& panel : panels) bisect_valleys(density, panel.lower, panel.upper, 4, edges_);
   std::erase_if(edges_, [&](double edge) { return edge <= first || edge >= last; });
   edges_.insert(edges_.end(), {first, last});
   for (int k = 1; k < bulk_cells; ++k) edges_.push_back(density.quantile(1.0 * k / bulk_cells));

@@ -163,4 +163,23 @@ TestResult SequentialSymmetryTest::result() const {
           .excludes = ""};
 }
 
+TestResult test_chi_squared_sum(double observed, const Vector& weights, Index degrees,
+                                double level) {
+  const Require require("test_chi_squared_sum");
+  require.some("the number of weights", weights.size());
+  require.some("degrees", degrees);
+  check_level(require, level);
+  const double x = std::log(2 / level) / static_cast<double>(degrees);
+  const auto reach = [&](double largest) {
+    return 2 * weights.norm() * std::sqrt(x) + 2 * std::max(largest, 0.0) * x;
+  };
+  return {.statistic = "mean square",
+          .expected = weights.sum(),
+          .observed = observed,
+          .lowest = weights.sum() - reach(-weights.minCoeff()),
+          .highest = weights.sum() + reach(weights.maxCoeff()),
+          .level = level,
+          .excludes = ""};
+}
+
 }  // namespace bayescheck

@@ -59,4 +59,9 @@ class SequentialSymmetryTest {
   double highest_log_wealth_ = 0;
 };
 
+/// Is `observed` a draw of Σⱼ weightsⱼ·χ²ⱼ/degrees, for independent χ²ⱼ with these degrees of
+/// freedom? The weights may have either sign. It uses the tail bound of Laurent and Massart (2000).
+TestResult test_chi_squared_sum(double observed, const Vector& weights, Index degrees,
+                                double level);
+
 }  // namespace bayescheck

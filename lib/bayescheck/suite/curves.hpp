@@ -6,6 +6,9 @@
 
 namespace bayescheck {
 
+/// A point that lifts the pen, so that one series can hold many lines.
+inline constexpr Point break_in_line{not_a_number, not_a_number};
+
 /// The points with lowest ≤ x ≤ highest.
 Curve restrict_to(Curve curve, double lowest, double highest);
 

@@ -22,6 +22,7 @@ void check_same_run(const ShardFile& a, const ShardFile& b) {
                                  a.name, what, left, b.name, right));
   };
   same("seed", a.run.seed, b.run.seed);
+  same("the experiment seed", a.run.experiment_seed, b.run.experiment_seed);
   same("effort", name_of(a.run.effort), name_of(b.run.effort));
   same("version", a.run.version, b.run.version);
   same("the shard total", a.run.shard.total, b.run.shard.total);

@@ -27,7 +27,7 @@ enum class Evidence : std::uint8_t {
 enum class Effort : std::uint8_t { quick, standard, thorough };
 enum class Outcome : std::uint8_t { pass, fail, skip };
 enum class Relation : std::uint8_t { close, at_most, at_least, below, above };
-enum class Style : std::uint8_t { points, line, dashed, bars };
+enum class Style : std::uint8_t { points, line, dashed, faint, bars };
 enum class Scale : std::uint8_t { linear, log };
 
 /// The spelling of each enumerator in files and on the command line, in their order.
@@ -44,7 +44,7 @@ inline constexpr std::array names<Outcome>{"pass", "fail", "skip"};
 template <>
 inline constexpr std::array names<Relation>{"=", "<=", ">=", "<", ">"};
 template <>
-inline constexpr std::array names<Style>{"points", "line", "dashed", "bars"};
+inline constexpr std::array names<Style>{"points", "line", "dashed", "faint", "bars"};
 template <>
 inline constexpr std::array names<Scale>{"linear", "log"};
 template <>
@@ -135,6 +135,7 @@ struct Shard {
 struct RunResult {
   std::string version{};
   std::uint64_t seed = 1;
+  std::uint64_t experiment_seed = 1;
   Effort effort = Effort::standard;
   Shard shard{};
   std::vector<std::string> selected{};  ///< the claims of all shards together

@@ -104,6 +104,7 @@ RunResult read_result(const std::filesystem::path& path) {
   if (shard.index >= shard.total) json["shard"].fail("its index must be below its total");
   return {.version = json["version"].text(),
           .seed = json["seed"].count(),
+          .experiment_seed = json["experiment_seed"].count(),
           .effort = choice<Effort>(json["effort"]),
           .shard = shard,
           .selected = read_all(json, "selected", &JsonValue::text),

@@ -92,6 +92,7 @@ std::string to_json(const RunResult& run) {
                {"version", run.version},
                {"verdict", name_of(run.verdict())},
                {"seed", run.seed},
+               {"experiment_seed", run.experiment_seed},
                {"effort", name_of(run.effort)},
                {"false_alarm", run.false_alarm()},
                {"shard", {{"index", run.shard.index}, {"total", run.shard.total}}},

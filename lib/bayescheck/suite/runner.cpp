@@ -15,8 +15,6 @@
 namespace bayescheck {
 namespace {
 
-constexpr std::uint64_t experiment_seed = 1;
-
 std::optional<int> read_variable(const char* name) {
   const char* text = std::getenv(name);
   if (text == nullptr) return std::nullopt;
@@ -94,11 +92,12 @@ class ClaimTest : public testing::Test {
     const ClaimInfo& info = claim_.info;
     const bool experiment = info.evidence == Evidence::experiment;
     if (experiment && options_.effort == Effort::quick) GTEST_SKIP();
-    Context context{.result = result_,
-                    .effort = options_.effort,
-                    .random = Random(experiment ? experiment_seed : options_.seed, info.id),
-                    .budget = std::nullopt,
-                    .golden = suite_.golden};
+    Context context{
+        .result = result_,
+        .effort = options_.effort,
+        .random = Random(experiment ? options_.experiment_seed : options_.seed, info.id),
+        .budget = std::nullopt,
+        .golden = suite_.golden};
     if (info.evidence == Evidence::statistical) context.budget.emplace(suite_.false_alarm_share);
 
     run_body(context);
@@ -186,6 +185,7 @@ RunResult run_claims(const RunOptions& options) {
   const std::vector<Claim> claims = select_claims(options.filter);
   RunResult run{.version = BAYESCHECK_VERSION,
                 .seed = options.seed,
+                .experiment_seed = options.experiment_seed,
                 .effort = options.effort,
                 .shard = shard_from_environment()};
   const SuiteResources suite = prepare_suite(options.golden);

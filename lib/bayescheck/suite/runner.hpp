@@ -10,6 +10,7 @@ namespace bayescheck {
 struct RunOptions {
   std::string filter = "*";
   std::uint64_t seed = 1;
+  std::uint64_t experiment_seed = 1;
   Effort effort = Effort::standard;
   std::filesystem::path golden;
   /// The command that runs a claim again, alone.

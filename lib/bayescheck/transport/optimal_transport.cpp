@@ -53,7 +53,7 @@ class Solver {
       if (!masses_suffice(distance)) return std::nullopt;
       if (distance == 0) return certify(0, std::move(plan), 0);
       const bool understated = cost_of_basis(cost) < (1 - transport_gap / 8) * true_cost;
- if (understated && pays_capped_cost(cost)) return std::nullopt;
+      if (understated && pays_capped_cost(cost)) return std::nullopt;
       if (true_cost > 0x1p-6) return certify(distance, std::move(plan), 1 / true_cost);
       unit = distance;
     }

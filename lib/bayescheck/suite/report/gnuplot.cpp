@@ -27,13 +27,16 @@ bool shows(const Axis& axis, double value) {
   return std::isfinite(value) && (axis.scale == Scale::linear || value > 0);
 }
 
+bool shows(const Plot& plot, const Point& point) {
+  return shows(plot.x, point.x) && shows(plot.y, point.y);
+}
+
 std::vector<Series> visible_series(const Plot& plot) {
   std::vector<Series> all = plot.series;
-  for (Series& series : all) {
-    std::erase_if(series.points,
-                  [&](const Point& p) { return !shows(plot.x, p.x) || !shows(plot.y, p.y); });
-  }
-  std::erase_if(all, [](const Series& series) { return series.points.empty(); });
+  std::erase_if(all, [&](const Series& series) {
+    return std::ranges::none_of(series.points,
+                                [&](const Point& point) { return shows(plot, point); });
+  });
   return all;
 }
 
@@ -50,6 +53,7 @@ std::string axis_settings(char name, const Axis& axis) {
 std::string appearance(Style style, std::size_t index) {
   const std::string colour = fmt::format("linecolor '{}'", colours[index % colours.size()]);
   if (style == Style::bars) return "boxes " + colour;
+  if (style == Style::faint) return "lines linewidth 0.4 " + colour;
   if (style == Style::points) {
     return fmt::format("points pointtype {} pointsize 0.6 {}", markers[index % markers.size()],
                        colour);
@@ -67,7 +71,9 @@ std::string script(const Plot& plot, const std::vector<Series>& all) {
   std::vector<std::string> clauses;
   for (const Series& series : all) {
     text += fmt::format("$data{} << END\n", clauses.size());
-    for (const auto& [x, y] : series.points) text += to_text(x) + " " + to_text(y) + "\n";
+    for (const Point& point : series.points) {
+      text += shows(plot, point) ? to_text(point.x) + " " + to_text(point.y) + "\n" : "\n";
+    }
     text += "END\n";
     clauses.push_back(fmt::format("$data{} using 1:2 with {} title {} noenhanced", clauses.size(),
                                   appearance(series.style, clauses.size()),

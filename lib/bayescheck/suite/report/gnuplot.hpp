@@ -9,7 +9,7 @@ struct Drawing {
   std::string problem;  ///< why there is no SVG
 };
 
-/// Draws with the gnuplot on the PATH. Points that an axis cannot show are left out.
+/// Draws with the gnuplot on the PATH. Points that an axis cannot show break its line.
 Drawing draw_plot(const Plot& plot);
 
 }  // namespace bayescheck

@@ -1,0 +1,26 @@
+#pragma once
+
+// Dense work that goes to BLAS and LAPACK, which pick their vector instructions at run time.
+
+#include <bayescheck/core/types.hpp>
+
+namespace bayescheck {
+
+Matrix product(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b);
+
+/// A = U·diag(values)·Vᵀ, with as many values as the smaller side, falling.
+struct Svd {
+  Matrix u;
+  Vector values;
+  Matrix v;
+};
+Svd thin_svd(Matrix a);
+
+/// A = vectors·diag(values)·vectorsᵀ for a symmetric A, with the values rising.
+struct Eigensystem {
+  Vector values;
+  Matrix vectors;
+};
+Eigensystem symmetric_eigensystem(Matrix a);
+
+}  // namespace bayescheck

@@ -1,0 +1,13 @@
+#pragma once
+
+// The extended Kalman filter: the Kalman filter on each model's tangent at the current mean.
+
+#include <bayescheck/filter/kalman.hpp>
+
+namespace bayescheck::extended {
+
+Gaussian predict(const Gaussian& state, const Model& dynamics);
+kalman::Update update(const Gaussian& forecast, const Model& observation, const Vector& y);
+kalman::Filtered filter(const StateSpace<Model>& model, const TimeSeries& data);
+
+}  // namespace bayescheck::extended

@@ -1,0 +1,29 @@
+#pragma once
+
+// The formal Bayesian recursion for a state on ℝ, by the trapezoid rule on an even grid. It is the
+// reference for nonlinear problems. A grid that is too short or too coarse for a law is an error.
+
+#include <bayescheck/filter/model.hpp>
+#include <bayescheck/measure/bayes.hpp>
+
+namespace bayescheck::grid {
+
+struct Grid {
+  double lowest;
+  double highest;
+  Index points;
+};
+
+DiscreteMeasure discretize(const Gaussian& law, const Grid& grid);
+
+/// p(x') = ∫N(x'; f(x), Q)·p(x) dx, on the given grid.
+DiscreteMeasure predict(const DiscreteMeasure& state, const Model& dynamics, const Grid& grid);
+
+/// Its log-evidence is the log-likelihood of y.
+BayesUpdate<DiscreteMeasure> update(const DiscreteMeasure& forecast, const Model& observation,
+                                    const Vector& y);
+
+std::vector<BayesUpdate<DiscreteMeasure>> filter(const StateSpace<Model>& model,
+                                                 const TimeSeries& data, const Grid& grid);
+
+}  // namespace bayescheck::grid

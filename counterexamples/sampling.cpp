@@ -1,7 +1,7 @@
 // What pCN is for, and two ways to get it wrong.
 
-#include <bayescheck/check/kernel.hpp>
 #include <bayescheck/check/scalar_kernel.hpp>
+#include <bayescheck/check/transitions.hpp>
 #include <bayescheck/mcmc/pcn.hpp>
 #include <bayescheck/models/function_space.hpp>
 #include <bayescheck/suite/claim.hpp>
@@ -92,10 +92,10 @@ COUNTEREXAMPLE(
                         random_stream());
     };
     const TestResult test =
-        judge_move_rate(run(RandomWalk(prior, flat, beta), 30'000), rate, level_for(rows.size()));
+        test_move_rate(run(RandomWalk(prior, flat, beta), 30'000), rate, level_for(rows.size()));
     expect_passes("random walk", test);
     expect_equal("control: pCN's rate",
-                 judge_move_rate(run(Pcn(prior, flat, beta), 1000), 1, 0.5).observed, 1);
+                 test_move_rate(run(Pcn(prior, flat, beta), 1000), 1, 0.5).observed, 1);
     predicted.push_back({n, rate});
     counted.push_back({n, test.observed});
   }
@@ -130,7 +130,7 @@ void expect_wrong_target(const Metropolis& kernel, const Gaussian& wrong, const 
   const Transitions moved = run_kernel(
       [&](const Vector& u, Random& r) { return kernel.advance(u, r, 10); },
       [&](Random& r) { return wrong.sample(r); }, scaled_by_effort(30'000), random_stream());
-  expect_passes("draws keep the wrong law", judge_law(moved, wrong, level));
+  expect_passes("draws keep the wrong law", test_law(moved, wrong, level));
 }
 
 COUNTEREXAMPLE(

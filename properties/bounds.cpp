@@ -1,6 +1,6 @@
 // The bounds that need no Poincaré constant, on random discrete priors.
 
-#include <bayescheck/check/transport.hpp>
+#include <bayescheck/check/certificate.hpp>
 #include <bayescheck/measure/approximation.hpp>
 #include <bayescheck/measure/moments.hpp>
 #include <bayescheck/stability/bounds.hpp>

@@ -2,6 +2,7 @@
 
 // Random filtering problems, shared by the claims about each filter.
 
+#include <bayescheck/check/joint_gaussian.hpp>
 #include <bayescheck/suite/claim.hpp>
 #include <bayescheck/suite/subjects.hpp>
 

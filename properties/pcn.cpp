@@ -1,7 +1,7 @@
 // pCN on the scalar problem: the prior N(0, 1) and Φ(u) = u²/2 give the posterior N(0, 1/2).
 
-#include <bayescheck/check/kernel.hpp>
 #include <bayescheck/check/scalar_kernel.hpp>
+#include <bayescheck/check/transitions.hpp>
 #include <bayescheck/filter/kalman.hpp>
 #include <bayescheck/mcmc/pcn.hpp>
 #include <bayescheck/measure/bayes.hpp>
@@ -164,8 +164,8 @@ PROPERTY(Pcn, InvariantInLaw,
   for (const double beta : each("β", betas)) {
     const Transitions once = run_pcn(beta, 1, posterior_draw, 200'000);
     const Transitions often = run_pcn(beta, 25, posterior_draw, 50'000);
-    expect_passes("after 1 step", judge_law(once, posterior, level));
-    expect_passes("after 25 steps", judge_law(often, posterior, level));
+    expect_passes("after 1 step", test_law(once, posterior, level));
+    expect_passes("after 25 steps", test_law(often, posterior, level));
 
     if (beta != 0.5) continue;
     record("variance", "variance after 25 steps at β = 0.5", often.ends.array().square().mean(), 4);
@@ -199,9 +199,9 @@ PROPERTY(Pcn, AcceptanceRate,
     expect_golden("rate_from_zero", row, move_probability(scalar_kernel(beta), 0));
 
     const TestResult at_stationarity =
-        judge_move_rate(run_pcn(beta, 1, posterior_draw, 200'000), stationary_rate(beta), level);
+        test_move_rate(run_pcn(beta, 1, posterior_draw, 200'000), stationary_rate(beta), level);
     const TestResult at_zero =
-        judge_move_rate(run_pcn(beta, 1, zero, 200'000), rate_from_zero(beta), level);
+        test_move_rate(run_pcn(beta, 1, zero, 200'000), rate_from_zero(beta), level);
     expect_passes("at stationarity", at_stationarity);
     expect_passes("from u = 0", at_zero);
     stationary.push_back({beta, at_stationarity.observed});

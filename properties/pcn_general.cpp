@@ -1,7 +1,7 @@
 // pCN beyond the scalar problem: dense and singular priors, and function space.
 
-#include <bayescheck/check/filter_problem.hpp>
-#include <bayescheck/check/kernel.hpp>
+#include <bayescheck/check/joint_gaussian.hpp>
+#include <bayescheck/check/transitions.hpp>
 #include <bayescheck/mcmc/pcn.hpp>
 #include <bayescheck/models/darcy.hpp>
 #include <bayescheck/models/function_space.hpp>
@@ -52,8 +52,8 @@ PROPERTY(
       const Transitions moved = run_kernel(
           steps_of(kernel, 5), [&](Random& r) { return posterior.sample(r); },
           scaled_by_effort(50'000), random);
-      expect_passes(name + ", invariance", judge_law(moved, posterior, level_for(8)));
-      expect_passes(name + ", reversibility", judge_reversibility(moved, level_for(8)));
+      expect_passes(name + ", invariance", test_law(moved, posterior, level_for(8)));
+      expect_passes(name + ", reversibility", test_reversibility(moved, level_for(8)));
     };
     check("pCN", Pcn(prior, phi, beta));
     check("random walk", RandomWalk(prior, phi, beta));
@@ -73,7 +73,7 @@ PROPERTY(Pcn, ProposalFlowIsSymmetric,
     const Transitions pairs = run_kernel(
         [&](const Vector& u, Random& r) { return pcn.propose(u, r); },
         [&](Random& r) { return few.sample(r); }, scaled_by_effort(50'000), random_stream());
-    expect_passes("(u, v) against (v, u)", judge_reversibility(pairs, level_for(12)));
+    expect_passes("(u, v) against (v, u)", test_reversibility(pairs, level_for(12)));
 
     // 2ʲ overflows at j = 1024, so the longer series are whitened.
     for (const Gaussian& prior :

@@ -59,7 +59,7 @@ PROPERTY(
     .source = "After the SGP97 study in the lecture slides; the model and its data are synthetic",
     .evidence = Evidence::experiment) {
   expect_water_balance();
-  constexpr int twins = 4;
+  constexpr int twins = 12;
   const bool thorough = effort() == Effort::thorough;
   std::vector<Index> sizes{10, 20, 50, 100, 200, 500};
   if (thorough) sizes.insert(sizes.end(), {1000, 2000});
@@ -104,8 +104,9 @@ PROPERTY(
   expect_below("predicted over actual error, 10 members", filters.at(10).predicted_share(), 0.8);
   expect_close("predicted over actual error, 500 members", large.predicted_share(), 1,
                absolute(0.25));
-  expect_below("error in the rain factor over the open loop's",
-               std::sqrt(large.rain.sum() / open_loop.rain.sum()), 1);
+  const auto after_storms = Eigen::seq(7, Eigen::last, 16);
+  expect_below("error in the rain factor after a storm, over the open loop's",
+               std::sqrt(large.rain(after_storms).sum() / open_loop.rain(after_storms).sum()), 1);
 
   record("relative_error_10", "error over the open loop's, 10 members", relative_errors[0].y, 3);
   record("relative_error_500", "error over the open loop's, 500 members",

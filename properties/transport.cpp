@@ -1,4 +1,4 @@
-#include <bayescheck/check/transport.hpp>
+#include <bayescheck/check/certificate.hpp>
 #include <bayescheck/suite/claim.hpp>
 #include <bayescheck/transport/wasserstein.hpp>
 

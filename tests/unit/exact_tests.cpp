@@ -1,5 +1,5 @@
 #include "support.hpp"
-#include <bayescheck/check/kernel.hpp>
+#include <bayescheck/check/transitions.hpp>
 #include <bayescheck/stats/budget.hpp>
 #include <bayescheck/stats/distributions.hpp>
 
@@ -130,8 +130,8 @@ TEST(KernelJudges, AKernelThatNeverMovesIsInvariantButFailsItsRate) {
   const Gaussian target(Vector::Zero(2), Matrix::Identity(2, 2));
   const Transitions still = run_kernel([](const Vector& u, Random&) { return u; },
                                        [&](Random& r) { return target.sample(r); }, 1000, random);
-  EXPECT_TRUE(all_pass(judge_law(still, target, 1e-6)));
-  EXPECT_FALSE(judge_move_rate(still, 0.78, 1e-6).passed());
+  EXPECT_TRUE(all_pass(test_law(still, target, 1e-6)));
+  EXPECT_FALSE(test_move_rate(still, 0.78, 1e-6).passed());
 }
 
 TEST(FalseAlarmBudget, AffordsItsSharesAndNoMore) {

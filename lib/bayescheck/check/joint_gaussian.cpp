@@ -1,4 +1,4 @@
-#include <bayescheck/check/filter_problem.hpp>
+#include <bayescheck/check/joint_gaussian.hpp>
 #include <bayescheck/core/require.hpp>
 
 #include <boost/multiprecision/cpp_bin_float.hpp>
@@ -115,6 +115,17 @@ FilterAnswer condition_jointly(const FilterProblem& problem) {
     answer.smoothed_covs.push_back(joint.covariance(block));
   }
   return answer;
+}
+
+MeanAndCovariance condition_once(const MeanAndCovariance& prior, const Matrix& h, const Matrix& r,
+                                 const Vector& y) {
+  const Index n = prior.mean.size();
+  const FilterAnswer answer =
+      condition_jointly({prior.mean,
+                         prior.cov,
+                         Link::identity,
+                         {{Matrix::Identity(n, n), Matrix::Zero(n, n), h, r, y}}});
+  return {answer.means[0], answer.covs[0]};
 }
 
 }  // namespace bayescheck

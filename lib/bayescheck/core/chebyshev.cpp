@@ -62,7 +62,7 @@ Chebyshev Chebyshev::running_mean() const {
 }
 
 double Chebyshev::last_terms() const {
-  return std::abs(coefficients_[degree - 1]) + std::abs(coefficients_[degree - 2]);
+  return Vector::Map(coefficients_.data(), degree + 1).tail(4).lpNorm<1>() / 2;
 }
 
 }  // namespace bayescheck

@@ -1,3 +1,4 @@
+#include <bayescheck/core/chebyshev.hpp>
 #include <bayescheck/core/quadrature.hpp>
 #include <bayescheck/core/require.hpp>
 #include <bayescheck/core/text.hpp>
@@ -73,7 +74,9 @@ struct Piece {
 
 Piece integrate_piece(const RealFunction& f, double lower, double upper) {
   auto samples = clenshaw_curtis::sample(f, lower, upper);
-  const Estimate integral = clenshaw_curtis::sum(samples, upper - lower);
+  Estimate integral = clenshaw_curtis::sum(samples, upper - lower);
+  // At a kink the two rules can agree by chance, but several Chebyshev terms do not vanish at once.
+  integral.error += (upper - lower) * Chebyshev(samples).last_terms() / 2;
   if (!std::isfinite(integral.value)) {
     Require("integrate")
         .fail(fmt::format("the integrand must be finite, but its integral over [{}, {}] is {}",

@@ -27,15 +27,15 @@ void test_standard_normal(const Vector& z, const std::string& direction, double 
                           std::vector<TestResult>& results) {
   const auto n = static_cast<double>(z.size());
   const double mean_limit = normal_upper_quantile(level / 2) / std::sqrt(n);
+  const double detectable = mean_limit + normal_upper_quantile(miss) / std::sqrt(n);
   results.push_back({.statistic = "whitened mean" + direction,
                      .expected = 0,
                      .observed = z.mean(),
                      .lowest = -mean_limit,
                      .highest = mean_limit,
                      .level = level,
-                     .excludes = fmt::format(
-                         "a mean that is off by {} sd",
-                         to_text(mean_limit + normal_upper_quantile(miss) / std::sqrt(n), 3))});
+                     .excludes = fmt::format("a mean that is off by {} sd", to_text(detectable, 3)),
+                     .detectable = detectable});
 
   const Interval accepted = chi_squared_interval(n, level / 2);
   const Interval likely = chi_squared_interval(n, miss);
@@ -48,10 +48,18 @@ void test_standard_normal(const Vector& z, const std::string& direction, double 
        .level = level,
        .excludes = fmt::format("a variance that is {}% too large or {}% too small",
                                to_text(100 * (accepted.highest / likely.lowest - 1), 3),
-                               to_text(100 * (1 - accepted.lowest / likely.highest), 3))});
+                               to_text(100 * (1 - accepted.lowest / likely.highest), 3)),
+       .detectable = accepted.highest / likely.lowest - 1});
 }
 
 }  // namespace
+
+double TestResult::load() const {
+  if (std::isnan(observed)) return infinity;
+  return observed == expected ? 0
+                              : std::abs((observed - expected) /
+                                         ((observed < expected ? lowest : highest) - expected));
+}
 
 TestResult test_cdf(Vector sample, const RealFunction& cdf, double level) {
   const Require require("test_cdf");
@@ -132,7 +140,8 @@ TestResult test_symmetry(const Vector& differences, double level) {
           .highest = limit,
           .level = level,
           .excludes = fmt::format("a mean difference of about {} of its root mean square",
-                                  to_text(detectable, 3))};
+                                  to_text(detectable, 3)),
+          .detectable = detectable};
 }
 
 SequentialSymmetryTest::SequentialSymmetryTest(double level) : level_(level) {

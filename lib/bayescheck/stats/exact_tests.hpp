@@ -20,7 +20,11 @@ struct TestResult {
   double lowest;   ///< the test accepts from here
   double highest;  ///< to here
   double level;
-  std::string excludes;  ///< the smallest error that it catches with the stated power
+  std::string excludes{};  ///< the smallest error that it catches with the stated power
+  double detectable = 0;   ///< the same as a number: in sd for a mean, and relative for a variance
+
+  /// The gap from the expected value, as a share of the accepted one. It is infinite for NaN.
+  [[nodiscard]] double load() const;
 
   [[nodiscard]] bool passed() const { return observed >= lowest && observed <= highest; }
 };

@@ -1,5 +1,6 @@
 #include <bayescheck/core/require.hpp>
 #include <bayescheck/core/text.hpp>
+#include <bayescheck/suite/claim.hpp>
 #include <bayescheck/suite/context.hpp>
 #include <bayescheck/suite/expect.hpp>
 
@@ -152,6 +153,24 @@ void expect_passes(const Label& label, const TestResult& test) {
 
 void expect_passes(const Label& label, const std::vector<TestResult>& tests) {
   for (const TestResult& test : tests) expect_passes(label, test);
+}
+
+void expect_judged_right(const Label& label,
+                         const std::function<Judgement(const JudgeOptions&)>& judge, int tests) {
+  JudgeOptions options{.seed = random_stream().bits(),
+                       .draws = scaled_by_effort(JudgeOptions().draws / 2),
+                       .strict = true};
+  if (running().budget) running().statistical_budget().spend(options.alpha = level_for(tests));
+  const Judgement judgement = judge(options);
+  if (judgement.draws > 0) running().statistical_budget();
+  const auto passed =
+      std::ranges::count(judgement.cases, CaseResult::Status::pass, &CaseResult::status);
+  Check check =
+      compare(static_cast<double>(passed), static_cast<double>(judgement.cases.size()), 0);
+  check.label = ": problems passed";
+  check.passed = check.passed && judgement.verdict == Verdict::pass;
+  check.note = judgement.findings.empty() ? judgement.summary : to_text(judgement.findings.front());
+  submit(label, check);
 }
 
 }  // namespace bayescheck

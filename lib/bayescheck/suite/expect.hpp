@@ -4,6 +4,7 @@
 // worst case of each label goes into the report. A NaN fails every one. They all work inside
 // `for_all`, except the statistical ones.
 
+#include <bayescheck/check/judgement.hpp>
 #include <bayescheck/stats/exact_tests.hpp>
 #include <bayescheck/stats/rate.hpp>
 #include <bayescheck/suite/golden.hpp>
@@ -54,5 +55,10 @@ double level_for(int tests);
 /// Charges each test's level to the claim, which fails if it overspends.
 void expect_passes(const Label& label, const TestResult& test);
 void expect_passes(const Label& label, const std::vector<TestResult>& tests);
+
+/// Runs a judge strictly, with a seed from the claim's stream. A statistical claim gives it one of
+/// `tests` equal parts of its budget; any other claim must use a judge that draws nothing.
+void expect_judged_right(const Label& label,
+                         const std::function<Judgement(const JudgeOptions&)>& judge, int tests = 1);
 
 }  // namespace bayescheck

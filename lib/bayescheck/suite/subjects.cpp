@@ -1,8 +1,24 @@
+#include <bayescheck/filter/ensemble.hpp>
 #include <bayescheck/filter/extended.hpp>
+#include <bayescheck/mcmc/pcn.hpp>
 #include <bayescheck/suite/subjects.hpp>
+#include <bayescheck/transport/wasserstein.hpp>
 
 namespace bayescheck::subjects {
 namespace {
+
+template <typename Kernel>
+Matrix sample(const SamplerProblem& problem) {
+  const auto potential =
+      [&, whiten = Gaussian(problem.y, problem.R).coordinates().whiten](const Vector& x) {
+        return whiten(problem.H * apply_link(problem.link, x)).squaredNorm() / 2;
+      };
+  const Kernel kernel(Gaussian(problem.mean, problem.cov), potential, problem.beta);
+  Random random(problem.seed);
+  Matrix states = problem.starts;
+  for (auto state : states.colwise()) state = kernel.advance(state, random, problem.steps);
+  return states;
+}
 
 Model linked(const Matrix& matrix, Link link, const Matrix& noise) {
   return {[=](const Vector& x) -> Vector { return matrix * apply_link(link, x); },
@@ -58,6 +74,30 @@ FilterAnswer kalman_filter(const FilterProblem& problem) {
 
 FilterAnswer extended_filter(const FilterProblem& problem) {
   return answer(extended::filter(model(problem), data(problem)));
+}
+
+Matrix pcn(const SamplerProblem& problem) {
+  return sample<Pcn>(problem);
+}
+
+Matrix random_walk(const SamplerProblem& problem) {
+  return sample<RandomWalk>(problem);
+}
+
+Matrix stochastic_ensemble(const AnalysisProblem& problem) {
+  Random random(problem.seed);
+  return ensemble::stochastic_update(problem.members, LinearModel(problem.H, problem.R), problem.y,
+                                     random);
+}
+
+Matrix square_root_ensemble(const AnalysisProblem& problem) {
+  return ensemble::square_root_update(problem.members, LinearModel(problem.H, problem.R),
+                                      problem.y);
+}
+
+double distance(const DistanceProblem& problem) {
+  return wasserstein(DiscreteMeasure(problem.a.points, problem.a.weights),
+                     DiscreteMeasure(problem.b.points, problem.b.weights), problem.p);
 }
 
 }  // namespace bayescheck::subjects

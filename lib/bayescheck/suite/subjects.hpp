@@ -2,7 +2,7 @@
 
 // This library in the form in which the judges take anyone's code.
 
-#include <bayescheck/check/filter_problem.hpp>
+#include <bayescheck/check/problems.hpp>
 #include <bayescheck/filter/kalman.hpp>
 
 namespace bayescheck::subjects {
@@ -15,5 +15,11 @@ FilterAnswer answer(const kalman::Filtered& filtered, const std::vector<Gaussian
 
 FilterAnswer kalman_filter(const FilterProblem& problem);
 FilterAnswer extended_filter(const FilterProblem& problem);
+
+Matrix pcn(const SamplerProblem& problem);
+Matrix random_walk(const SamplerProblem& problem);
+Matrix stochastic_ensemble(const AnalysisProblem& problem);
+Matrix square_root_ensemble(const AnalysisProblem& problem);
+double distance(const DistanceProblem& problem);
 
 }  // namespace bayescheck::subjects

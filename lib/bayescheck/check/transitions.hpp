@@ -1,8 +1,9 @@
 #pragma once
 
-// Judges of any Markov kernel. The states of one chain are dependent, which would void an exact
-// test, so each judge moves many independent starts instead.
+// Tests of any Markov kernel. The states of one chain are dependent, which would void an exact
+// test, so each moves many independent starts instead.
 
+#include <bayescheck/check/features.hpp>
 #include <bayescheck/core/random.hpp>
 #include <bayescheck/stats/exact_tests.hpp>
 
@@ -15,19 +16,25 @@ using Kernel = std::function<Vector(const Vector&, Random&)>;
 struct Transitions {
   Matrix starts;
   Matrix ends;
+
+  void append(const Transitions& more);
 };
+
+/// Which components changed by more than this share of their size.
+Eigen::Array<bool, Eigen::Dynamic, Eigen::Dynamic> changes(const Transitions& transitions,
+                                                           double tolerance = 0);
 
 Transitions run_kernel(const Kernel& kernel, const Draw& start, Index count, Random& random);
 
 /// Do the ends have the target's law? Given starts from the target, that is invariance.
 /// The results share `level`: means and variances, and the CDF of each whitened component.
-std::vector<TestResult> judge_law(const Transitions& transitions, const Gaussian& target,
-                                  double level);
+std::vector<TestResult> test_law(const Transitions& transitions, const Gaussian& target,
+                                 double level);
 
 /// Does the state change at this rate? It fails a kernel that never moves, which is invariant too.
-TestResult judge_move_rate(const Transitions& transitions, double rate, double level);
+TestResult test_move_rate(const Transitions& transitions, double rate, double level);
 
 /// Have (start, end) and (end, start) one law? It tests antisymmetric functions of the pair.
-std::vector<TestResult> judge_reversibility(const Transitions& transitions, double level);
+std::vector<TestResult> test_reversibility(const Transitions& transitions, double level);
 
 }  // namespace bayescheck

@@ -1,4 +1,4 @@
-#include <bayescheck/check/transport.hpp>
+#include <bayescheck/check/certificate.hpp>
 #include <bayescheck/core/require.hpp>
 
 #include <algorithm>

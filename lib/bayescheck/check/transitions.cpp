@@ -1,4 +1,4 @@
-#include <bayescheck/check/kernel.hpp>
+#include <bayescheck/check/transitions.hpp>
 #include <bayescheck/core/require.hpp>
 
 #include <fmt/format.h>
@@ -7,6 +7,20 @@
 #include <numbers>
 
 namespace bayescheck {
+
+void Transitions::append(const Transitions& more) {
+  const Index count = more.starts.cols();
+  starts.conservativeResize(more.starts.rows(), starts.cols() + count);
+  ends.conservativeResize(starts.rows(), starts.cols());
+  starts.rightCols(count) = more.starts;
+  ends.rightCols(count) = more.ends;
+}
+
+Eigen::Array<bool, Eigen::Dynamic, Eigen::Dynamic> changes(const Transitions& transitions,
+                                                           double tolerance) {
+  return !((transitions.ends - transitions.starts).array().abs() <=
+           tolerance * transitions.starts.array().abs());
+}
 
 Transitions run_kernel(const Kernel& kernel, const Draw& start, Index count, Random& random) {
   const Require require("run_kernel");
@@ -24,8 +38,8 @@ Transitions run_kernel(const Kernel& kernel, const Draw& start, Index count, Ran
   return transitions;
 }
 
-std::vector<TestResult> judge_law(const Transitions& transitions, const Gaussian& target,
-                                  double level) {
+std::vector<TestResult> test_law(const Transitions& transitions, const Gaussian& target,
+                                 double level) {
   std::vector<TestResult> results = test_gaussian(transitions.ends, target, level / 2);
   const Matrix white = target.whiten(transitions.ends);
   const auto normal_cdf = [](double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; };
@@ -37,15 +51,14 @@ std::vector<TestResult> judge_law(const Transitions& transitions, const Gaussian
   return results;
 }
 
-TestResult judge_move_rate(const Transitions& transitions, double rate, double level) {
-  const Index moves =
-      (transitions.starts.array() != transitions.ends.array()).colwise().any().count();
+TestResult test_move_rate(const Transitions& transitions, double rate, double level) {
+  const Index moves = changes(transitions).colwise().any().count();
   TestResult result = test_rate(moves, transitions.starts.cols(), rate, level);
   if (!transitions.ends.allFinite()) result.observed = not_a_number;
   return result;
 }
 
-std::vector<TestResult> judge_reversibility(const Transitions& transitions, double level) {
+std::vector<TestResult> test_reversibility(const Transitions& transitions, double level) {
   // The centre treats starts and ends alike, so each difference stays symmetric.
   const Vector centre = (transitions.starts + transitions.ends).rowwise().mean() / 2;
   const Eigen::ArrayXXd x = transitions.starts.colwise() - centre;
@@ -53,9 +66,9 @@ std::vector<TestResult> judge_reversibility(const Transitions& transitions, doub
   const Index d = x.rows();
   const double share = 2 * level / static_cast<double>(d * (d + 5));
   std::vector<TestResult> results;
-  const auto test = [&](const Vector& differences, std::string name) {
+  const auto test = [&](const Vector& differences, const std::string& name) {
     results.push_back(test_symmetry(differences, share));
-    results.back().statistic = std::move(name);
+    results.back().statistic = "the asymmetry Σd/√Σd² of d = " + name;
   };
   for (Index i = 0; i < d; ++i) {
     test(y.row(i) - x.row(i), fmt::format("Y{0} − X{0}", i));

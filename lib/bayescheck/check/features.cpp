@@ -1,0 +1,81 @@
+#include <bayescheck/check/features.hpp>
+#include <bayescheck/stats/distributions.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace bayescheck {
+namespace {
+
+constexpr Index most_partners = 8;  // so the work stays linear in the dimension
+
+// From −1 to 1 in 64 steps. Equal values share a rank.
+Eigen::ArrayXd coarse_ranks(const Eigen::ArrayXd& values) {
+  if (values.hasNaN()) return not_a_number * values;
+  std::vector<double> sorted(values.begin(), values.end());
+  std::ranges::sort(sorted);
+  std::array<double, 63> cuts{};
+  for (std::size_t k = 0; k < cuts.size(); ++k) cuts[k] = sorted[(k + 1) * sorted.size() / 64];
+  return values.unaryExpr([&](double x) {
+    const auto [below, above] = std::ranges::equal_range(cuts, x);
+    return static_cast<double>(below - cuts.begin() + (above - cuts.begin())) / 63 - 1;
+  });
+}
+
+}  // namespace
+
+std::pair<Features, Features> law_features(const Matrix& a, const Matrix& b,
+                                           std::vector<std::string> names) {
+  for (Index i = std::ssize(names); i < a.rows(); ++i) names.push_back(fmt::format("x{}", i));
+  std::pair<Features, Features> features;
+  const auto add = [&](const std::string& name, const Eigen::ArrayXd& pooled) {
+    features.first.add(name, pooled.head(a.cols()));
+    features.second.add(name, pooled.tail(b.cols()));
+  };
+  std::vector<Eigen::ArrayXd> ranks;
+  for (Index i = 0; i < a.rows(); ++i) {
+    Eigen::ArrayXd x(a.cols() + b.cols());
+    x << a.row(i).transpose(), b.row(i).transpose();
+    const Eigen::ArrayXd& rank = ranks.emplace_back(coarse_ranks(x));
+    add("the mean of " + names[i], x);
+    add("the variance of " + names[i], (x - x.mean()).square());
+    add("the mean rank, from −1 to 1, of " + names[i], rank);
+    add("the share in the middle half of " + names[i], (rank.abs() < 0.5).cast<double>());
+    add("the share in the upper less that in the lower tail of " + names[i],
+        (rank.abs() > 0.95).select(rank.sign(), 0));
+    for (Index j = std::max<Index>(0, i - most_partners); j < i; ++j) {
+      add(fmt::format("the mean product of the ranks of {} and {}", names[j], names[i]),
+          ranks[j] * rank);
+    }
+  }
+  return features;
+}
+
+std::vector<TestResult> test_same_law(const Features& observed, const Features& reference,
+                                      double level) {
+  const double share = level / static_cast<double>(observed.values.size());
+  std::vector<TestResult> results;
+  for (std::size_t k = 0; k < observed.values.size(); ++k) {
+    const Vector differences = observed.values[k] - reference.values[k];
+    TestResult test = test_symmetry(differences, share);
+    // From Σd/√Σd² to the feature's own units.
+    const auto n = static_cast<double>(differences.size());
+    const double unit = differences.stableNorm() / n;
+    const double expected = reference.values[k].mean();
+    const double sd = (reference.values[k].array() - expected).matrix().stableNorm() / std::sqrt(n);
+    const double scale = observed.names[k].starts_with("the variance") ? expected : sd;
+    results.push_back(
+        {.statistic = observed.names[k],
+         .expected = expected,
+         .observed = expected + unit * test.observed,
+         .lowest = expected + unit * test.lowest,
+         .highest = expected + unit * test.highest,
+         .level = share,
+         .detectable = scale > 0 ? test.detectable * std::sqrt(n) * unit / scale : 0});
+  }
+  return results;
+}
+
+}  // namespace bayescheck

@@ -1,0 +1,32 @@
+#pragma once
+
+// Two independent samples have one law only if every function of a draw has one mean in both.
+
+#include <bayescheck/stats/exact_tests.hpp>
+
+#include <utility>
+
+namespace bayescheck {
+
+/// Named functions, each with its value at every draw of one sample.
+struct Features {
+  std::vector<std::string> names;
+  std::vector<Vector> values;
+
+  void add(std::string name, Vector value) {
+    names.push_back(std::move(name));
+    values.push_back(std::move(value));
+  }
+};
+
+/// The means, variances, ranks and tails of each component, and products of pairs of them, for two
+/// samples of one size with a draw in each column. Both are scaled by their pooled statistics.
+std::pair<Features, Features> law_features(const Matrix& a, const Matrix& b,
+                                           std::vector<std::string> names = {});
+
+/// The differences f(aᵢ) − f(bᵢ) must be symmetric about 0. Each result shows the mean of f in
+/// `observed` and in `reference`, and they share `level`.
+std::vector<TestResult> test_same_law(const Features& observed, const Features& reference,
+                                      double level);
+
+}  // namespace bayescheck

@@ -1,0 +1,72 @@
+#pragma once
+
+// What every judge takes and returns. A judge runs problems from plain to awkward, each of which
+// adds one feature, and stops at the first that fails.
+
+#include <bayescheck/check/problems.hpp>
+#include <bayescheck/stats/verdict.hpp>
+
+#include <stdexcept>
+#include <string>
+
+namespace bayescheck {
+
+/// A problem in a judge's list.
+struct Case {
+  std::string feature;  ///< what it adds, such as "a correlated R"
+  Problem problem;
+  bool ill_conditioned = false;  ///< or singular: a wrong answer then fails only if `strict`
+};
+
+struct JudgeOptions {
+  std::uint64_t seed = 1;
+  double alpha = 1e-6;      ///< the probability that right code fails, at most
+  Index draws = 1'500'000;  ///< the most to spend; right code takes about an eighth
+  double tolerance = 1e-6;  ///< relative; about 1e-3 suits single precision
+  bool strict = false;
+  std::optional<Case> only = std::nullopt;  ///< replays this case in place of the list
+  std::function<void(const std::string& feature)> on_case = nullptr;
+};
+
+struct Finding {
+  std::string check;  ///< the quantity that is wrong
+  double expected;
+  double observed;
+  std::string diagnosis;
+  std::optional<Case> where = std::nullopt;
+  bool fails = true;  ///< false for digits lost on an ill-conditioned problem
+};
+
+struct CaseResult {
+  enum class Status : std::uint8_t { pass, fail, skip, imprecise, inconclusive };
+  std::string feature;
+  Status status;
+  std::string note;
+};
+
+struct Judgement {
+  Verdict verdict = Verdict::inconclusive;
+  std::string summary;  ///< for a pass, the size of error that it excludes
+  std::vector<Finding> findings;
+  std::vector<CaseResult> cases;
+  Index draws = 0;
+};
+
+std::string to_text(const Finding& finding);
+std::string to_text(const Judgement& judgement);
+
+/// Code under test throws this to have a case listed as skipped. Any other exception is a wrong
+/// answer.
+struct Unsupported : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The code under test cannot be asked any more. It ends the judging, and reaches the caller.
+struct BrokenSubject : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+struct TimedOut : BrokenSubject {
+  using BrokenSubject::BrokenSubject;
+};
+
+}  // namespace bayescheck

@@ -1,0 +1,37 @@
+#pragma once
+
+// Faults that are known from real software. Each function runs the faulty variants of a method, and
+// names those that reproduce a wrong answer, as a sentence. It returns "" if none does.
+
+#include <bayescheck/check/problems.hpp>
+#include <bayescheck/check/transitions.hpp>
+
+#include <string>
+
+namespace bayescheck::judging {
+
+/// `fits` is asked about the answer of each faulty filter.
+std::string known_filter_fault(const FilterProblem& problem,
+                               const std::function<bool(const FilterAnswer&)>& fits);
+
+std::string known_sampler_fault(const SamplerProblem& problem, const Transitions& observed,
+                                double tolerance, Random& random);
+
+/// `fits` is asked about each faulty gain.
+std::string known_gain_fault(const AnalysisProblem& problem,
+                             const std::function<bool(const Matrix&)>& fits);
+
+/// For the covariance of a square-root analysis whose mean is right.
+std::string known_spread_fault(const AnalysisProblem& problem,
+                               const std::function<bool(const Matrix&)>& fits);
+
+std::string known_distance_fault(const DistanceProblem& problem,
+                                 const std::function<bool(double)>& fits);
+
+/// "The answer fits a known fault: …."
+std::string name_faults(const std::vector<std::string>& faults);
+
+/// For a matrix that is not singular.
+Matrix inverse(const Matrix& a);
+
+}  // namespace bayescheck::judging

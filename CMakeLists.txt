@@ -18,19 +18,34 @@ endif()
 
 add_compile_options(
   -Wall -Wextra -Wpedantic -Wfloat-conversion -Wnon-virtual-dtor -Woverloaded-virtual
+  -fopenmp-simd -fno-math-errno
   # A failure names its source file relative to the checkout.
   -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
+# A project that fetches this one gets the library alone, and needs only its dependencies.
+option(BAYESCHECK_BUILD_PROGRAM "Build the program and its claims" ${PROJECT_IS_TOP_LEVEL})
+option(BAYESCHECK_BUILD_TESTS "Build bayescheck's own tests" ${BAYESCHECK_BUILD_PROGRAM})
+
+include(GNUInstallDirs)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(LAPACK REQUIRED)
+find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(CLI11 2.1 REQUIRED)
-find_package(GTest 1.12 REQUIRED CONFIG)
-find_package(rapidcheck REQUIRED CONFIG)
+if(BAYESCHECK_BUILD_PROGRAM)
+  set(frameworks REQUIRED)
+  find_package(nlohmann_json 3.11 REQUIRED)
+  find_package(CLI11 2.1 REQUIRED)
+endif()
+if(NOT TARGET GTest::gmock)
+  find_package(GTest 1.12 QUIET CONFIG ${frameworks})
+endif()
+find_package(rapidcheck QUIET CONFIG ${frameworks})
 
 add_subdirectory(lib)
+if(NOT BAYESCHECK_BUILD_PROGRAM)
+  return()
+endif()
 
 # An OBJECT library, since the linker would silently drop the claims from a static one.
 file(GLOB claim_sources CONFIGURE_DEPENDS properties/*.cpp counterexamples/*.cpp)
@@ -41,7 +56,7 @@ add_executable(bayescheck_program)
 target_link_libraries(bayescheck_program PRIVATE bayescheck_cli bayescheck_claims)
 set_target_properties(bayescheck_program PROPERTIES OUTPUT_NAME bayescheck)
 
-option(BAYESCHECK_BUILD_TESTS "Build bayescheck's own tests" ${PROJECT_IS_TOP_LEVEL})
+include(lib/install.cmake)
 if(BAYESCHECK_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

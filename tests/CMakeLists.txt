@@ -21,6 +21,26 @@ gtest_discover_tests(unit_tests TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST)
 add_executable(fixture_suite fixture/claims.cpp)
 target_link_libraries(fixture_suite PRIVATE bayescheck_cli)
 
+file(GLOB zoo_sources CONFIGURE_DEPENDS faults/*.cpp)
+add_executable(fault_zoo ${zoo_sources})
+target_link_libraries(fault_zoo PRIVATE bayescheck_suite)
+
+set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
+add_executable(manual_tests ${examples}/library_test.cpp)
+target_link_libraries(manual_tests PRIVATE bayescheck::gtest GTest::gtest_main)
+gtest_discover_tests(manual_tests TEST_PREFIX docs. DISCOVERY_MODE PRE_TEST)
+add_executable(line_distance ${examples}/line_distance.cpp)
+target_link_libraries(line_distance PRIVATE nlohmann_json::nlohmann_json)
+
+# Neither of these is part of the tests.
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+  add_executable(bench EXCLUDE_FROM_ALL bench/bench.cpp)
+  target_link_libraries(bench PRIVATE bayescheck_suite benchmark::benchmark)
+endif()
+add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
+target_link_libraries(fuzz_parsers PRIVATE bayescheck_suite -fsanitize=fuzzer)
+
 file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file IN LISTS command_tests)
   cmake_path(GET file STEM name)
@@ -32,4 +52,5 @@ endforeach()
 add_test(NAME golden.generator
          COMMAND ${BAYESCHECK_PYTHON} -B ${PROJECT_SOURCE_DIR}/golden/generator check)
 # These gain nothing from sanitizers or coverage counters.
-set_tests_properties(golden.generator cli.run_script PROPERTIES LABELS release-only COST 100)
+set_tests_properties(golden.generator cli.run_script cli.install cli.browser cli.docs
+                     PROPERTIES LABELS release-only COST 100)

@@ -2,9 +2,7 @@
 
 // The commands, free of the parser: CLI11 is slow to compile, so only main.cpp includes it.
 
-#include <bayescheck/suite/record.hpp>
-
-#include <filesystem>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,8 +17,12 @@ struct Outputs {
   std::optional<std::string> junit;
 };
 
-/// Writes the files, prints the JSON or the closing lines, and gives the run's exit code.
-Exit publish(const RunResult& run, const Outputs& outputs);
+struct Columns {
+  std::vector<std::string> columns;
+  std::vector<std::string> quantities;
+  std::optional<std::string> weight;
+  std::optional<std::string> loglik;
+};
 
 struct VerifyArguments {
   std::string program;
@@ -29,6 +31,7 @@ struct VerifyArguments {
   std::string seed = "1";
   std::string experiment_seed = "1";
   std::string effort = "standard";
+  std::optional<int> jobs;
   std::optional<std::string> golden;
   Outputs outputs;
 };
@@ -39,5 +42,66 @@ struct MergeArguments {
   Outputs outputs;
 };
 Exit merge(const MergeArguments& arguments);
+
+/// What is left unset comes from a replayed case, or else from the judge's defaults.
+struct CheckArguments {
+  std::string program;
+  std::string check;
+  std::vector<std::string> command;
+  std::string a, b;  ///< of `check draws`
+  Columns columns;
+  std::optional<std::string> seed;
+  std::optional<double> alpha;
+  std::optional<double> draws;
+  std::optional<double> tolerance;
+  double timeout = 60;
+  bool strict = false;
+  bool reversible = false;
+  bool pcn = false;
+  std::optional<std::string> kind;
+  std::optional<std::string> replay;
+  std::optional<std::string> case_file;
+  Outputs outputs;
+};
+Exit check_program(const CheckArguments& arguments);
+Exit check_draws(const CheckArguments& arguments);
+
+struct DistanceArguments {
+  std::string a, b;
+  double p = 2;
+  Columns columns;
+  std::optional<std::string> plan;
+  Outputs outputs;
+};
+Exit distance(const DistanceArguments& arguments);
+
+struct SensitivityArguments {
+  std::string a, b;
+  double p = 2;
+  Columns columns;
+  bool paired = false;
+  Outputs outputs;
+};
+Exit sensitivity(const SensitivityArguments& arguments);
+
+struct RateArguments {
+  std::string table;
+  double expect = 0;
+  bool at_least = false;
+  double tolerance = 0.05;
+  std::optional<std::string> towards;
+  Columns columns;
+  Outputs outputs;
+};
+Exit rate(const RateArguments& arguments);
+
+struct FilterArguments {
+  std::string model, data;
+  Columns columns;
+  bool smooth = false;
+  std::optional<std::string> output;
+  Outputs outputs;
+};
+Exit filter(const FilterArguments& arguments);
 
 }  // namespace bayescheck::cli

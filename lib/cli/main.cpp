@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include <iostream>
+#include <memory>
 
 namespace bayescheck::cli {
 namespace {
@@ -11,77 +12,263 @@ namespace {
 const CLI::Validator not_empty(
     [](const std::string& text) { return text.empty() ? "must not be empty" : ""; }, "");
 
-CLI::Option* add_path(CLI::App& command, const std::string& name, std::optional<std::string>& path,
-                      const std::string& kind, const std::string& help) {
-  const auto store = [&path](const std::string& text) { path = text; };
-  return command.add_option_function<std::string>(name, store, help)
-      ->type_name(kind)
-      ->check(not_empty);
+// Unlike CLI::Range, it refuses NaN.
+CLI::Validator between(double lowest, double highest, const std::string& demand) {
+  return {[=](const std::string& text) {
+            const double value = std::strtod(text.c_str(), nullptr);
+            return value >= lowest && value <= highest ? ""
+                                                       : "must be " + demand + ", but is " + text;
+          },
+          ""};
 }
 
-void add_outputs(CLI::App& command, Outputs& outputs) {
-  command.add_flag("--json", outputs.json, "Print one JSON object and nothing else");
-  add_path(command, "--report", outputs.report, "DIR", "Write the report to DIR/index.html");
-  add_path(command, "--junit", outputs.junit, "FILE", "Write JUnit XML");
-}
-
-CLI::App& add_verify(CLI::App& app, VerifyArguments& arguments) {
-  CLI::App& command = *app.add_subcommand("verify", "Run the claims");
-  command.add_option("PATTERN", arguments.pattern, "A GoogleTest filter, such as 'Pcn.*:Kalman.*'")
-      ->type_name("");
-  auto* list = command.add_flag("--list", arguments.list, "List the claims and run none");
-  command.add_option("--seed", arguments.seed, "The seed of all random streams (default: 1)")
-      ->type_name("N|random");
-  command
-      .add_option("--experiment-seed", arguments.experiment_seed,
-                  "Unpin the experiments, to measure their margins")
-      ->type_name("N|random");
-  command
-      .add_option("--effort", arguments.effort,
-                  "How many draws and cases to spend (default: standard)")
-      ->type_name("")
-      ->check(CLI::IsMember(std::vector<std::string>(names<Effort>.begin(), names<Effort>.end())));
-  add_path(command, "--golden", arguments.golden, "DIR", "Read the golden files from DIR");
-  add_outputs(command, arguments.outputs);
-  list->excludes("--report")->excludes("--junit");
-  command.footer(
-      "GTEST_TOTAL_SHARDS and GTEST_SHARD_INDEX split a run; `bayescheck merge` joins it.\n\n"
-      "Example:\n  bayescheck verify 'Darcy.*' --seed random --report build/report");
-  return command;
-}
-
-void add_merge(CLI::App& app, MergeArguments& arguments) {
-  CLI::App& command =
-      *app.add_subcommand("merge", "Join the shards of a run into one verdict and report");
-  command.add_option("RESULT", arguments.results, "What `verify --json` printed, for each shard")
-      ->type_name("FILE")
-      ->required();
-  add_outputs(command, arguments.outputs);
-  command.footer("Example:\n  bayescheck merge shard-0.json shard-1.json --report build/report");
-}
-
-Exit run(int argc, char** argv) {
-  CLI::App app("A verification suite for Bayesian computation", "bayescheck");
-  app.set_version_flag("--version", "bayescheck " BAYESCHECK_VERSION);
-  app.require_subcommand(0, 1);
-  VerifyArguments verify_arguments;
-  verify_arguments.program = argv[0];
-  MergeArguments merge_arguments;
-  const CLI::App& verify_command = add_verify(app, verify_arguments);
-  add_merge(app, merge_arguments);
-  app.footer("Exit codes: 0 passed, 1 failed, 2 bad usage or input, 3 inconclusive.\n\n"
-             "Example:\n  bayescheck verify --report build/report");
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? Exit::passed : Exit::bad_input;
+// One command, whose arguments live as long as the parser.
+template <typename Arguments>
+class Command {
+ public:
+  Command(CLI::App& parent, const std::string& name, const std::string& help,
+          const std::string& example, Exit (*action)(const Arguments&),
+          std::function<Exit()>& chosen)
+      : app(*parent.add_subcommand(name, help)) {
+    app.footer("Example:\n  bayescheck " + example);
+    app.callback(
+        [action, arguments = arguments_, &chosen] { chosen = [=] { return action(*arguments); }; });
+    flag("--json", arguments_->outputs.json, "Print one JSON object and nothing else");
   }
-  if (app.get_subcommands().empty()) {
-    std::cerr << "bayescheck: name a command\n\n" << app.help();
+
+  Arguments* operator->() { return arguments_.get(); }
+
+  CLI::Option* flag(const std::string& name, bool& value, const std::string& help) {
+    return app.add_flag(name, value, help);
+  }
+
+  template <typename Value>
+  CLI::Option* option(const std::string& name, Value& value, const std::string& kind,
+                      const std::string& help) {
+    return app.add_option(name, value, help)->type_name(kind)->check(not_empty);
+  }
+
+  void input(const std::string& name, std::string& path, const std::string& help) {
+    option(name, path, "", help)->required();
+  }
+  void report() {
+    option("--report", arguments_->outputs.report, "DIR", "Write the report to DIR/index.html");
+  }
+  void junit() { option("--junit", arguments_->outputs.junit, "FILE", "Write JUnit XML"); }
+  void columns() {
+    option("--columns", arguments_->columns.columns, "X,Y",
+           "The columns to use, by name or by number from 1")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+  }
+  void weight() {
+    option("--weight", arguments_->columns.weight, "COLUMN",
+           "The column of weights, if it is not called weight");
+  }
+  void order() {
+    option("-p", arguments_->p, "P", "The order of the distance (default: 2)")
+        ->check(between(1, 1e6, "from 1 to 1e6"));
+  }
+
+  CLI::App& app;
+
+ private:
+  std::shared_ptr<Arguments> arguments_ = std::make_shared<Arguments>();
+};
+
+class Parser {
+ public:
+  explicit Parser(std::vector<std::string> words)
+      : program_(words.at(0)), words_(words.begin() + 1, words.end()) {
+    // What follows -- belongs to the checked program, whatever it looks like.
+    if (const auto mark = std::ranges::find(words_, "--");
+        mark != words_.end() && words_[0] == "check" && words_[1] != "draws") {
+      checked_command_.assign(mark + 1, words_.end());
+      words_.erase(mark, words_.end());
+    }
+    // A GoogleTest filter may start with its minus sign.
+    for (std::string& word : words_) {
+      if (words_[0] == "verify" && word.size() > 2 && word[0] == '-' &&
+          (word[1] == '*' || std::isupper(word[1]) != 0)) {
+        word.insert(0, 1, '*');
+      }
+    }
+    app_.set_version_flag("--version", "bayescheck " BAYESCHECK_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer("Exit codes: 0 passed, 1 failed, 2 bad usage or input, 3 "
+                "inconclusive.\n\nExample:\n  bayescheck verify --report build/report");
+    add_verify();
+    add_merge();
+    add_checks();
+    add_distance();
+    add_sensitivity();
+    add_rate();
+    add_filter();
+  }
+
+  Exit run() {
+    try {
+      std::ranges::reverse(words_);
+      app_.parse(words_);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? Exit::passed : Exit::bad_input;
+    }
+    if (chosen_) return chosen_();
+    std::cerr << "bayescheck: name a command\n\n" << app_.help();
     return Exit::bad_input;
   }
-  return verify_command.parsed() ? verify(verify_arguments) : merge(merge_arguments);
-}
+
+ private:
+  void add_verify() {
+    Command c(app_, "verify", "Run the claims",
+              "verify 'Darcy.*' --seed random --report build/report", verify, chosen_);
+    c->program = program_;
+    c.option("PATTERN", c->pattern, "", "A GoogleTest filter, such as 'Pcn.*:Kalman.*'");
+    c.option("--seed", c->seed, "N|random", "The seed of all random streams (default: 1)");
+    c.option("--experiment-seed", c->experiment_seed, "N|random",
+             "Unpin the experiments, to measure their margins");
+    c.option("--effort", c->effort, "", "How many draws and cases to spend (default: standard)")
+        ->check(CLI::IsMember({"quick", "standard", "thorough"}));
+    c.option("-j,--jobs", c->jobs, "N", "How many claims run at once (default: one for each core)")
+        ->check(between(1, 1024, "from 1 to 1024"));
+    c.option("--golden", c->golden, "DIR", "Read the golden files from DIR");
+    c.report();
+    c.junit();
+    c.flag("--list", c->list, "List the claims and run none")
+        ->excludes("--report")
+        ->excludes("--junit");
+  }
+
+  void add_merge() {
+    Command c(app_, "merge",
+              "Join the shards of a run that GTEST_TOTAL_SHARDS and GTEST_SHARD_INDEX split",
+              "merge shard-0.json shard-1.json --report build/report", merge, chosen_);
+    c.option("RESULT", c->results, "FILE", "What `verify --json` printed, for each shard")
+        ->required();
+    c.report();
+    c.junit();
+  }
+
+  Command<CheckArguments> add_check(CLI::App& parent, const std::string& name,
+                                    const std::string& help, const std::string& example) {
+    Command c(parent, name, help, "check " + name + " " + example,
+              name == "draws" ? check_draws : check_program, chosen_);
+    c->program = program_;
+    c->check = name;
+    c->command = checked_command_;
+    c.option("--seed", c->seed, "N|random", "The seed of the problems and the tests (default: 1)");
+    c.option("--alpha", c->alpha, "A", "The probability that right code fails (default: 1e-6)")
+        ->check(between(1e-100, 0.5, "from 1e-100 to 0.5"));
+    c.option("--draws", c->draws, "N",
+             "The most draws to spend (default: 1.5e6, or all rows of a file)")
+        ->check(between(100, 1e9, "from 100 to 1e9"));
+    c.report();
+    c.junit();
+    if (name == "draws") return c;
+    c.option("--tolerance", c->tolerance, "T",
+             "The relative error allowed (default: 1e-6; 1e-3 suits float32)")
+        ->check(between(1e-15, 0.5, "from 1e-15 to 0.5"));
+    c.flag("--strict", c->strict, "Fail on digits lost in an ill-conditioned problem too");
+    c.option("--timeout", c->timeout, "SECONDS", "The time for each request (default: 60)")
+        ->check(between(1e-3, 1e9, "positive"));
+    c.option("--replay", c->replay, "FILE", "Run only the case in FILE");
+    c.option("--case", c->case_file, "FILE",
+             "Save a failing case here (default: a new file in the report's folder, or this one)");
+    if (checked_command_.empty()) {
+      c.app
+          .add_option("COMMAND", c->command,
+                      "After --: the program, which speaks the line protocol")
+          ->type_name("");
+    }
+    return c;
+  }
+
+  void add_checks() {
+    CLI::App& check =
+        *app_.add_subcommand("check", "Find the fault in your own sampler, filter or distance");
+    check.require_subcommand(0, 1);
+    check.footer("Example:\n  bayescheck check sampler --pcn -- python3 sampler.py");
+    auto sampler = add_check(check, "sampler", "A Markov kernel", "--pcn -- python3 sampler.py");
+    sampler.flag("--reversible", sampler->reversible, "It must also be reversible");
+    sampler.flag("--pcn", sampler->pcn, "It must also have pCN's proposal and the Metropolis rule");
+    add_check(check, "filter", "A Kalman filter, with its smoother if it has one",
+              "-- python3 filter.py");
+    add_check(check, "extended", "An extended Kalman filter", "-- python3 filter.py");
+    auto ensemble = add_check(check, "ensemble", "The update of an ensemble Kalman filter",
+                              "--kind stochastic -- python3 ensemble.py");
+    ensemble.option("--kind", ensemble->kind, "", "Which update it is")
+        ->check(CLI::IsMember({"stochastic", "square-root"}));
+    add_check(check, "distance", "A Wasserstein distance", "-- python3 distance.py");
+    auto draws =
+        add_check(check, "draws", "Any kernel, from two files of draws", "exact.csv moved.csv");
+    draws.input("A", draws->a, "Exact independent draws");
+    draws.input("B", draws->b, "Other such draws, after the kernel has moved them");
+    draws.columns();
+  }
+
+  void add_distance() {
+    Command c(app_, "distance", "The exact Wasserstein distance between two tables of points",
+              "distance a.csv b.csv -p 2 --columns x,y", distance, chosen_);
+    c.input("A", c->a, "A table with one point in each row");
+    c.input("B", c->b, "Another");
+    c.order();
+    c.columns();
+    c.weight();
+    c.option("--plan", c->plan, "FILE", "Write the optimal plan as CSV");
+  }
+
+  void add_sensitivity() {
+    Command c(app_, "sensitivity", "How far the posterior moves when the prior is replaced",
+              "sensitivity exact.csv truncated.csv --paired --quantity flux", sensitivity, chosen_);
+    c.input("A", c->a, "Draws from one prior, with a column loglik");
+    c.input("B", c->b, "Draws from the other");
+    c.order();
+    c.columns();
+    c.option("--quantity", c->columns.quantities, "COLUMN",
+             "A prediction, which is not a coordinate; may be repeated")
+        ->allow_extra_args(false);
+    c.flag("--paired", c->paired, "Row i of both files comes from the same latent draw");
+    c.weight();
+    c.option("--loglik", c->columns.loglik, "COLUMN",
+             "The column of log-likelihoods, if it is not called loglik");
+    c.report();
+  }
+
+  void add_rate() {
+    Command c(app_, "rate", "Judge a rate of convergence", "rate errors.csv --expect 2", rate,
+              chosen_);
+    c.input("TABLE", c->table, "A step or size, and an error, in its first two columns");
+    c.option("--expect", c->expect, "SLOPE", "The slope of log error against log step")
+        ->required()
+        ->check(between(-1e6, 1e6, "a finite number"));
+    c.flag("--at-least", c->at_least, "A steeper slope passes too");
+    c.option("--tolerance", c->tolerance, "T", "On each local slope (default: 0.05)")
+        ->check(between(1e-15, 1e6, "positive"));
+    c.option("--towards", c->towards, "",
+             "The limit (default: where the slope sends the error to 0)")
+        ->check(CLI::IsMember({"zero", "infinity"}));
+    c.columns();
+    c.report();
+  }
+
+  void add_filter() {
+    Command c(app_, "filter", "The reference Kalman filter for your own linear model",
+              "filter model.json data.csv --smooth --output states.csv", filter, chosen_);
+    c.input("MODEL", c->model, "JSON with the keys mean, cov, F, Q, H and R");
+    c.input("DATA", c->data, "A table with one step in each row");
+    c.columns();
+    c.flag("--smooth", c->smooth, "Also smooth");
+    c.option("--output", c->output, "FILE",
+             "Write every step: as a table if FILE ends in .csv, and otherwise as JSON");
+    c.report();
+  }
+
+  std::string program_;
+  std::vector<std::string> words_;
+  std::vector<std::string> checked_command_;
+  std::function<Exit()> chosen_;
+  CLI::App app_{"A verification suite for Bayesian computation", "bayescheck"};
+};
 
 }  // namespace
 }  // namespace bayescheck::cli
@@ -89,7 +276,7 @@ Exit run(int argc, char** argv) {
 int main(int argc, char** argv) {
   using bayescheck::cli::Exit;
   try {
-    const Exit exit = bayescheck::cli::run(argc, argv);
+    const Exit exit = bayescheck::cli::Parser({argv, argv + argc}).run();
     if (!std::cout.flush()) throw std::runtime_error("standard output cannot be written");
     return static_cast<int>(exit);
   } catch (const std::exception& error) {

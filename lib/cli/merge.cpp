@@ -1,4 +1,4 @@
-#include "commands.hpp"
+#include "common.hpp"
 #include <bayescheck/suite/merge.hpp>
 #include <bayescheck/suite/report/terminal.hpp>
 

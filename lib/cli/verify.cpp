@@ -1,4 +1,5 @@
-#include "commands.hpp"
+#include "common.hpp"
+#include <bayescheck/core/parallel.hpp>
 #include <bayescheck/io/escape.hpp>
 #include <bayescheck/io/files.hpp>
 #include <bayescheck/suite/registry.hpp>
@@ -9,23 +10,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <iostream>
-#include <random>
 #include <unistd.h>
 
 namespace bayescheck::cli {
 namespace {
 
-std::uint64_t parse_seed(std::string_view text) {
-  if (text == "random") return std::random_device()();
-  std::uint64_t seed = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), seed);
-  if (error != std::errc() || end != text.end()) {
-    throw InputError(fmt::format(
-        R"(--seed must be "random" or a whole number from 0 to 2^64 - 1, but is "{}")", text));
-  }
-  return seed;
+// An installed program has its golden data beside it, wherever it was moved. A build has its
+// checkout's.
+std::filesystem::path own_golden_folder() {
+  namespace fs = std::filesystem;
+  std::error_code unknown;
+  const fs::path folder = fs::read_symlink("/proc/self/exe", unknown).parent_path();
+  return fs::exists(folder / "CMakeFiles", unknown)
+             ? BAYESCHECK_SOURCE_GOLDEN
+             : (folder / BAYESCHECK_INSTALLED_GOLDEN).lexically_normal();
 }
 
 Exit list(const VerifyArguments& arguments) {
@@ -57,13 +56,15 @@ Exit verify(const VerifyArguments& arguments) {
       std::cerr << describe_claim(claim);
     }
   };
-  const RunResult run = run_claims({.filter = arguments.pattern,
-                                    .seed = seed,
-                                    .experiment_seed = experiment_seed,
-                                    .effort = static_cast<Effort>(effort),
-                                    .golden = arguments.golden.value_or(BAYESCHECK_GOLDEN),
-                                    .replay = replay,
-                                    .on_result = show_progress});
+  const RunResult run = run_claims(
+      {.filter = arguments.pattern,
+       .seed = seed,
+       .experiment_seed = experiment_seed,
+       .effort = static_cast<Effort>(effort),
+       .jobs = arguments.jobs.value_or(available_cores()),
+       .golden = arguments.golden ? std::filesystem::path(*arguments.golden) : own_golden_folder(),
+       .replay = replay,
+       .on_result = show_progress});
   return publish(run, arguments.outputs);
 }
 

@@ -99,6 +99,16 @@ def test_a_failure_says_why(claim, messages):
     assert [message for message in messages if message not in run.out] == []
 
 
+def test_a_claim_that_crashes_fails_alone():
+    green, red = fixture_suite("Green.Golden:Red.Crashes", "--json").json["claims"]
+    assert green["verdict"] == "pass" and "ended with signal 9" in red["failures"][0]
+
+
+def test_figures_do_not_depend_on_the_number_of_jobs():
+    one, three = (fixture_suite("-Red.*", "--jobs", jobs, "--json").json for jobs in (1, 3))
+    assert without_times(one) == without_times(three) and len(one["claims"]) == 4
+
+
 def test_the_replay_command_repeats_the_failure():
     claims = fixture_suite("Red.*", "--seed", 77, "--effort", "quick", "--json").json["claims"]
     replayed = Run("sh", "-c", claims[0]["replay"] + " --json")

@@ -90,5 +90,14 @@ TEST(CovarianceFactor, SaysWhatIsWrong) {
   EXPECT_ERROR(factor(scalar(-1)), "the diagonal of C[0]");
 }
 
+TEST(Triangularize, KeepsTheProductAtAnyScale) {
+  const Matrix a{{0, 1, -2, 0}, {0, 0, 0, 0}, {3, 1, 1, 1}};
+  for (const double scale : {1e-200, 1.0, 1e200}) {
+    const Matrix lower = triangular_factor(scale * a) / scale;
+    EXPECT_TRUE(lower.isLowerTriangular(0) && lower.diagonal().minCoeff() >= 0);
+    EXPECT_CLOSE(lower * lower.transpose(), a * a.transpose(), 1e-15);
+  }
+}
+
 }  // namespace
 }  // namespace bayescheck

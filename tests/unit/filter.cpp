@@ -28,7 +28,7 @@ TEST(Kalman, NamesBadInput) {
   EXPECT_ERROR(kalman::predict(plane, LinearModel(1, 1)), "columns of F must be 2, but is 1");
   EXPECT_ERROR(kalman::update(plane, LinearModel(1, 1), scalar(0)), "columns of H must be 2");
   EXPECT_ERROR(kalman::update(Gaussian(0, 0), LinearModel(1, 0), scalar(0)),
-               "y[0] has no variance of its own");
+               "observed component 0 has no variance of its own");
   EXPECT_ERROR(LinearModel(1, -1), "the diagonal of noise[0]");
 }
 
@@ -127,6 +127,15 @@ TEST(Soil, TheJacobiansAreThoseOfTheModel) {
   for (const Model& part : {model.dynamics[4], model.observation[4]}) {
     EXPECT_CLOSE(part.jacobian(x) * step, (part(x + step) - part(x - step)) / 2, 1e-6);
   }
+}
+
+TEST(Ensemble, ThreadsChangeNothing) {
+  const auto run = [](int threads) {
+    Random random(1);
+    const StateSpace<Model> model = soil::model();
+    return ensemble::predict(model.initial.sample(random, 50), model.dynamics[4], random, threads);
+  };
+  EXPECT_EQ(run(1), run(3));
 }
 
 }  // namespace

@@ -72,6 +72,9 @@ TEST(OptimalTransport, KeepsALightDistantAtom) {
   for (const double mass : {1e-20, 1e-60, 1e-280}) {
     const DiscreteMeasure light(Matrix{{0, 1e12}, {0, 0}}, Vector{{1, mass}});
     EXPECT_CLOSE(certified(origin, light), 1e12 * std::sqrt(mass), 1e-12);
+    if (mass > 1e-100) {
+      EXPECT_CLOSE(certified(origin, light, {.p = 1}), 1e12 * mass, 1e-12);
+    }
   }
 }
 

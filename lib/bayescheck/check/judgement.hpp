@@ -24,6 +24,7 @@ struct JudgeOptions {
   Index draws = 1'500'000;  ///< the most to spend; right code takes about an eighth
   double tolerance = 1e-6;  ///< relative; about 1e-3 suits single precision
   bool strict = false;
+  int threads = 1;  ///< for the chains of `judge_invariance` and `judge_reversibility`
   std::optional<Case> only = std::nullopt;  ///< replays this case in place of the list
   std::function<void(const std::string& feature)> on_case = nullptr;
 };

@@ -51,9 +51,9 @@ Judgement judge_kernel(const Kernel& kernel, const Draw& exact, bool reversible,
   Transitions fresh;  // only its starts are used
   const auto draw = [&](Index count) {
     if (count == 0) return;
-    moved.append(run_kernel(kernel, exact, count, random));
-    fresh.append(
-        run_kernel([](const Vector& x, Random& /*random*/) { return x; }, exact, count, random));
+    moved.append(run_kernel(kernel, exact, count, random, options.threads));
+    fresh.append(run_kernel([](const Vector& x, Random& /*random*/) { return x; }, exact, count,
+                            random, options.threads));
   };
   const auto tests = [&](double level) {
     const auto [ends, reference] = law_features(moved.ends, fresh.starts);

@@ -1,4 +1,5 @@
 #include <bayescheck/check/transitions.hpp>
+#include <bayescheck/core/parallel.hpp>
 #include <bayescheck/core/require.hpp>
 
 #include <fmt/format.h>
@@ -22,19 +23,26 @@ Eigen::Array<bool, Eigen::Dynamic, Eigen::Dynamic> changes(const Transitions& tr
            tolerance * transitions.starts.array().abs());
 }
 
-Transitions run_kernel(const Kernel& kernel, const Draw& start, Index count, Random& random) {
-  const Require require("run_kernel");
+Transitions run_kernel(const Kernel& kernel, const Draw& start, Index count, Random& random,
+                       int threads) {
+  constexpr Require require("run_kernel");
+  constexpr Index chains_in_stream = 1024;
   require.some("count", count);
-  Transitions transitions;
-  for (Index i = 0; i < count; ++i) {
-    const Vector from = start(random);
-    if (i == 0) transitions = {Matrix(from.size(), count), Matrix(from.size(), count)};
-    require.size("the size of a start", from.size(), transitions.starts.rows());
-    const Vector to = kernel(from, random);
-    require.size("the size of the kernel's result", to.size(), from.size());
-    transitions.starts.col(i) = from;
-    transitions.ends.col(i) = to;
-  }
+  const Index dimension = start(random).size();
+  Transitions transitions{Matrix(dimension, count), Matrix(dimension, count)};
+  const std::uint64_t seed = random.bits();
+  run_tasks((count - 1) / chains_in_stream + 1, threads, [&](Index task) {
+    Random stream(seed, std::to_string(task));
+    for (Index i = task * chains_in_stream; i < std::min(count, (task + 1) * chains_in_stream);
+         ++i) {
+      const Vector from = start(stream);
+      require.size("the size of a start", from.size(), dimension);
+      const Vector to = kernel(from, stream);
+      require.size("the size of the kernel's result", to.size(), dimension);
+      transitions.starts.col(i) = from;
+      transitions.ends.col(i) = to;
+    }
+  });
   return transitions;
 }
 

@@ -24,7 +24,9 @@ struct Transitions {
 Eigen::Array<bool, Eigen::Dynamic, Eigen::Dynamic> changes(const Transitions& transitions,
                                                            double tolerance = 0);
 
-Transitions run_kernel(const Kernel& kernel, const Draw& start, Index count, Random& random);
+/// With several threads, both callables must be safe to call at once. The result is the same.
+Transitions run_kernel(const Kernel& kernel, const Draw& start, Index count, Random& random,
+                       int threads = 1);
 
 /// Do the ends have the target's law? Given starts from the target, that is invariance.
 /// The results share `level`: means and variances, and the CDF of each whitened component.

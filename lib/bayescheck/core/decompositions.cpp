@@ -2,11 +2,11 @@
 #include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/text.hpp>
 
-#include <Eigen/Jacobi>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace bayescheck {
 namespace {
@@ -60,17 +60,48 @@ Matrix covariance_factor(const Matrix& covariance, const Require& require, std::
          eigenvalues.tail(rank).cwiseSqrt().asDiagonal();
 }
 
+// The rotations of one row a against its pivot a₀ have rⱼ² = a₀² + … + aⱼ², so none waits for
+// another. On a lower row x they give xⱼ ← (rⱼ₋₁²·xⱼ − aⱼ·tⱼ₋₁)/(rⱼ₋₁·rⱼ), with tⱼ = a₀x₀ + … +
+// aⱼxⱼ.
 void triangularize(Matrix& a, Index rows) {
+  constexpr double negligible = 1e-150;
   for (Index i = 0; i < std::min(rows, a.cols()); ++i) {
-    auto below = a.bottomRows(a.rows() - i);
-    for (Index j = a.cols() - 1; j > i; --j) {
-      if (a(i, j) == 0) continue;
-      Eigen::JacobiRotation<double> rotation;
-      rotation.makeGivens(a(i, i), a(i, j));
-      below.applyOnTheRight(i, j, rotation);
-      a(i, j) = 0;
+    double largest = 0;
+    for (Index j = i; j < a.cols(); ++j) largest = std::max(largest, std::abs(a(i, j)));
+    if (largest == 0) continue;
+    const double scale = largest > 1e-20 && largest < 1e20 ? 1 : 1 / std::max(largest, 1e-300);
+    const Index below = a.rows() - i - 1;
+    double* const t = &a(i, i) + 1;
+
+    // The pivot must not vanish, or the first rotation would be undefined.
+    for (Index j = a.cols() - 1; !(std::abs(scale * a(i, i)) > negligible) && j > i; --j) {
+      if (std::abs(scale * a(i, j)) > negligible) a.col(i).swap(a.col(j));
     }
-    if (a(i, i) < 0) below.col(i) *= -1;
+    const double pivot = scale * a(i, i);
+    for (Index k = 0; k < below; ++k) t[k] *= pivot;
+    double sum = square(pivot);
+    double root = std::abs(pivot);
+    for (Index j = a.cols() - 1; j > i; --j) {
+      const double entry = scale * std::exchange(a(i, j), 0);
+      if (entry == 0) continue;
+      const double next_sum = sum + square(entry);
+      const double next_root = std::sqrt(next_sum);
+      const double reciprocal = 1 / (root * next_root);
+      const double keep = sum * reciprocal;
+      const double mix = entry * reciprocal;
+      double* const x = &a(i, j) + 1;
+#pragma omp simd
+      for (Index k = 0; k < below; ++k) {
+        const double old = x[k];
+        x[k] = keep * old - mix * t[k];
+        t[k] += entry * old;
+      }
+      sum = next_sum;
+      root = next_root;
+    }
+    const double reciprocal = 1 / root;
+    for (Index k = 0; k < below; ++k) t[k] *= reciprocal;
+    a(i, i) = root / scale;
   }
 }
 

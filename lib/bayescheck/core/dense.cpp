@@ -42,14 +42,25 @@ void call_with_workspace(const std::string& name, const Routine& routine) {
 }  // namespace
 
 Matrix product(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b) {
-  if (a.size() == 0 || b.size() == 0) return Matrix::Zero(a.rows(), b.cols());
-  Matrix c(a.rows(), b.cols());
+  Matrix result(a.rows(), b.cols());
+  multiply(a, b, result);
+  return result;
+}
+
+void multiply(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b,
+              Eigen::Ref<Matrix> result) {
+  constexpr Index cost_of_a_call = 256;  // in multiplications
+  if (a.cols() != b.rows()) throw std::invalid_argument("multiply: the inner sizes differ");
+  if (a.size() * b.cols() < cost_of_a_call) {
+    result = a.lazyProduct(b);
+    return;
+  }
   const auto [m, n, k] = std::array{narrow(a.rows()), narrow(b.cols()), narrow(a.cols())};
-  const auto [stride_a, stride_b] = std::array{narrow(a.outerStride()), narrow(b.outerStride())};
+  const auto [stride_a, stride_b, stride] =
+      std::array{narrow(a.outerStride()), narrow(b.outerStride()), narrow(result.outerStride())};
   const auto [one, zero] = std::array{1.0, 0.0};
-  dgemm_("N", "N", &m, &n, &k, &one, a.data(), &stride_a, b.data(), &stride_b, &zero, c.data(), &m,
-         1, 1);
-  return c;
+  dgemm_("N", "N", &m, &n, &k, &one, a.data(), &stride_a, b.data(), &stride_b, &zero, result.data(),
+         &stride, 1, 1);
 }
 
 Svd thin_svd(Matrix a) {

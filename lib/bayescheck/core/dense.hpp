@@ -8,6 +8,10 @@ namespace bayescheck {
 
 Matrix product(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b);
 
+/// Writes a·b over `result`, which has its shape and overlaps neither.
+void multiply(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b,
+              Eigen::Ref<Matrix> result);
+
 /// A = U·diag(values)·Vᵀ, with as many values as the smaller side, falling.
 struct Svd {
   Matrix u;

@@ -1,4 +1,5 @@
 #include <bayescheck/core/dense.hpp>
+#include <bayescheck/core/parallel.hpp>
 #include <bayescheck/filter/ensemble.hpp>
 
 #include <algorithm>
@@ -81,11 +82,10 @@ Gaussian statistics(const Matrix& members) {
   return Gaussian::from_factor(mean, (members.colwise() - mean) / scale);
 }
 
-Matrix predict(Matrix members, const Model& dynamics, Random& random) {
+Matrix predict(Matrix members, const Model& dynamics, Random& random, int threads) {
   require.size("the dimension of the dynamics' noise", dynamics.noise().dimension(),
                members.rows());
-  Vector state;
-  for (auto member : members.colwise()) member = dynamics(state = member);
+  run_tasks(members.cols(), threads, [&](Index i) { members.col(i) = dynamics(members.col(i)); });
   members += dynamics.noise().sample(random, members.cols());
   return members;
 }
@@ -126,7 +126,7 @@ void filter(const StateSpace<Model>& model, const TimeSeries& data, const Option
   require.at_least("the number of members", static_cast<double>(options.members), 2);
   Matrix members = model.initial.sample(random, options.members);
   for (std::size_t t = 0; t < data.size(); ++t) {
-    members = predict(std::move(members), model.dynamics[t], random);
+    members = predict(std::move(members), model.dynamics[t], random, options.threads);
     if (!data[t].array().isNaN().all()) {
       members = options.square_root
                     ? square_root_update(std::move(members), model.observation[t], data[t])

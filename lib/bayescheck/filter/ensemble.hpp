@@ -13,8 +13,9 @@ namespace bayescheck::ensemble {
 /// The sample mean and covariance.
 Gaussian statistics(const Matrix& members);
 
-/// Each member goes through the dynamics, with noise of its own.
-Matrix predict(Matrix members, const Model& dynamics, Random& random);
+/// Each member goes through the dynamics, with noise of its own. With several threads, the model
+/// must be safe to call at once; the result is the same.
+Matrix predict(Matrix members, const Model& dynamics, Random& random, int threads = 1);
 
 enum class Perturbations : std::uint8_t { plain, centred };
 
@@ -38,6 +39,7 @@ struct Options {
   bool square_root = false;
   double inflation = 1;  ///< after each update
   bool rotation = false;
+  int threads = 1;  ///< for the prediction
 };
 
 /// Draws the members from the initial law, and shows them to `visit` after each step.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace bayescheck::grid {
 namespace {
@@ -36,8 +37,7 @@ DiscreteMeasure mixture(const Vector& centres, const Vector& weights, double var
         weights[i] *
         (-((nodes.segment(first, count).array() - centres[i]) / sd).square() / 2).exp();
   }
-  const double lost =
-      1 - masses.sum() * spacing * std::exp(whitened_log_density(scalar(0), scalar(sd)));
+  const double lost = 1 - masses.sum() * spacing / (sd * std::sqrt(2 * std::numbers::pi));
   require.that(lost <= most_lost, "the mass that leaves the grid", lost, "at most 1e-7");
   return DiscreteMeasure::on_line(nodes, masses);
 }

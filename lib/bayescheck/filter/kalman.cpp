@@ -1,70 +1,110 @@
 #include <bayescheck/core/decompositions.hpp>
+#include <bayescheck/core/dense.hpp>
 #include <bayescheck/filter/kalman.hpp>
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <numbers>
 #include <utility>
 
 namespace bayescheck::kalman {
 
-Gaussian predict(const Gaussian& state, const LinearModel& dynamics) {
+void Recursion::predict(const LinearModel& dynamics) {
   const Matrix& f = dynamics.matrix();
-  const Matrix a = state.factor();
-  Require("kalman::predict").size("the number of columns of F", f.cols(), state.dimension());
+  const Matrix& root_q = dynamics.noise_factor();
+  Require("kalman::predict").size("the number of columns of F", f.cols(), mean_.size());
+  next_mean_ = f.lazyProduct(mean_) + dynamics.noise().mean();
+  mean_.swap(next_mean_);
 
   // [√Q, FA] is a factor of FPFᵀ + Q.
-  Matrix array(f.rows(), dynamics.noise_factor().cols() + a.cols());
-  array.leftCols(dynamics.noise_factor().cols()) = dynamics.noise_factor();
-  array.rightCols(a.cols()).noalias() = f * a;
-  if (array.cols() > array.rows()) array = triangular_factor(array);
-  return Gaussian::from_factor(f * state.mean() + dynamics.noise().mean(), std::move(array));
+  prediction_.resize(f.rows(), root_q.cols() + factor_.cols());
+  std::copy_n(root_q.data(), root_q.size(), prediction_.data());
+  multiply(f, factor_, prediction_.rightCols(factor_.cols()));
+  if (prediction_.cols() > f.rows()) triangularize(prediction_, f.rows());
+  factor_ = Matrix::Map(prediction_.data(), f.rows(), std::min(f.rows(), prediction_.cols()));
 }
 
-Update update(const Gaussian& forecast, const LinearModel& observation, const Vector& y) {
-  const Require require("kalman::update");
-  const Index n = forecast.dimension();
-  const Index outputs = observation.matrix().rows();
-  require.size("the number of columns of H", observation.matrix().cols(), n);
-  const std::vector<Index> seen = observed_components(y, outputs, require);
-  const Index m = std::ssize(seen);
-  if (m == 0) return {forecast, Matrix(n, 0), Vector(), Vector(), 0};
-  const Matrix h = observation.matrix()(seen, Eigen::all);
-  const Matrix a = forecast.factor();
+double Recursion::update(const LinearModel& observation, const Vector& y) {
+  constexpr Require require("kalman::update");
+  const Matrix& h = observation.matrix();
+  const Matrix& root_r = observation.noise_factor();
+  const Index m = h.rows();
+  const Index n = mean_.size();
+  const Index k = factor_.cols();
+  require.size("the number of columns of H", h.cols(), n);
+  if (y.size() != m || !std::isfinite(y.sum())) {
+    const std::vector<Index> seen = observed_components(y, m, require);
+    if (seen.empty()) {
+      innovation_ = white_ = Vector();
+      array_.resize(n, 0);
+      return 0;
+    }
+    if (std::ssize(seen) < m) {
+      return update({h(seen, Eigen::all), observation.noise().marginal(seen)}, y(seen));
+    }
+  }
 
   //  [√R  HA]   rotates into   [ √S   0 ]
   //  [ 0   A]                  [K√S   A']
-  Matrix array = Matrix::Zero(m + n, outputs + a.cols());
-  array.topLeftCorner(m, observation.noise_factor().cols()) =
-      observation.noise_factor()(seen, Eigen::all);
-  array.topRightCorner(m, a.cols()).noalias() = h * a;
-  array.bottomRightCorner(n, a.cols()) = a;
-  triangularize(array, m);
-  const auto root_s = array.topLeftCorner(m, m);
-  if (const Index row = independent_rows(root_s); row < m) {
-    require.fail(fmt::format(
-        "the innovation covariance must not be singular, but y[{}] has no variance of its own",
-        seen[row]));
+  array_.setZero(m + n, m + k);
+  array_.topLeftCorner(m, root_r.cols()) = root_r;
+  multiply(h, factor_, array_.topRightCorner(m, k));
+  array_.bottomRightCorner(n, k) = factor_;
+  triangularize(array_, m);
+  if (const Index row = independent_rows(array_.topLeftCorner(m, m)); row < m) {
+    require.fail(fmt::format("the innovation covariance must not be singular, but observed "
+                             "component {} has no variance of its own",
+                             row));
   }
+  factor_ = array_.bottomRightCorner(n, k);
 
-  Vector innovation = (y - observation.noise().mean())(seen)-h * forecast.mean();
-  const Vector white = root_s.triangularView<Eigen::Lower>().solve(innovation);
-  const auto scaled_gain = array.bottomLeftCorner(n, m);
-  return {.state = Gaussian::from_factor(forecast.mean() + scaled_gain * white,
-                                         array.bottomRightCorner(n, array.cols() - m)),
-          .gain = root_s.triangularView<Eigen::Lower>().solve<Eigen::OnTheRight>(scaled_gain),
-          .innovation = std::move(innovation),
-          .white_innovation = white,
-          .log_likelihood = whitened_log_density(white, root_s.diagonal())};
+  white_ = innovation_ = y - observation.noise().mean() - h.lazyProduct(mean_);
+  double log_likelihood = -static_cast<double>(m) * std::log(2 * std::numbers::pi) / 2;
+  for (Index j = 0; j < m; ++j) {
+    const double* const column = &array_(0, j);
+    const double white = white_[j] /= column[j];
+    for (Index i = j + 1; i < m; ++i) white_[i] -= white * column[i];
+    for (Index i = 0; i < n; ++i) mean_[i] += white * column[m + i];
+    log_likelihood -= square(white) / 2 + std::log(column[j]);
+  }
+  return log_likelihood;
+}
+
+Update Recursion::update_in_full(const LinearModel& observation, const Vector& y) {
+  const double log_likelihood = update(observation, y);
+  const Index m = white_.size();
+  Matrix gain = array_.bottomLeftCorner(mean_.size(), m);
+  for (Index j = m - 1; j >= 0; --j) {
+    gain.col(j) /= array_(j, j);
+    for (Index i = 0; i < j; ++i) gain.col(i) -= array_(j, i) * gain.col(j);
+  }
+  return {.state = state(),
+          .gain = std::move(gain),
+          .innovation = innovation_,
+          .white_innovation = white_,
+          .log_likelihood = log_likelihood};
+}
+
+Gaussian predict(const Gaussian& state, const LinearModel& dynamics) {
+  Recursion recursion(state);
+  recursion.predict(dynamics);
+  return recursion.state();
+}
+
+Update update(const Gaussian& forecast, const LinearModel& observation, const Vector& y) {
+  return Recursion(forecast).update_in_full(observation, y);
 }
 
 Filtered filter(const StateSpace<LinearModel>& model, const TimeSeries& data) {
+  Recursion recursion(model.initial);
   Filtered result;
   result.steps.reserve(data.size());
   for (std::size_t t = 0; t < data.size(); ++t) {
-    const Gaussian& state = t == 0 ? model.initial : result.steps.back().state;
-    result.steps.push_back(
-        update(predict(state, model.dynamics[t]), model.observation[t], data[t]));
-    result.log_likelihood += result.steps.back().log_likelihood;
+    recursion.predict(model.dynamics[t]);
+    result.log_likelihood +=
+        result.steps.emplace_back(recursion.update_in_full(model.observation[t], data[t]))
+            .log_likelihood;
   }
   return result;
 }

@@ -39,4 +39,32 @@ struct Smoothed {
 /// It inverts no covariance, so F, P and Q may all be singular.
 Smoothed smooth(const StateSpace<LinearModel>& model, const TimeSeries& data);
 
+/// The recursion behind the functions above, in place. For long series: a step allocates nothing
+/// while the shapes stay the same, and works out no more than the state and the log-likelihood.
+class Recursion {
+ public:
+  explicit Recursion(const Gaussian& state) : mean_(state.mean()), factor_(state.factor()) {}
+
+  void predict(const LinearModel& dynamics);
+
+  /// Returns the log-likelihood of y.
+  double update(const LinearModel& observation, const Vector& y);
+
+  /// The same, with the gain and the innovations.
+  Update update_in_full(const LinearModel& observation, const Vector& y);
+
+  [[nodiscard]] const Vector& mean() const { return mean_; }
+  [[nodiscard]] const Matrix& factor() const { return factor_; }
+  [[nodiscard]] Gaussian state() const { return Gaussian::from_factor(mean_, factor_); }
+
+ private:
+  Vector mean_;
+  Matrix factor_;
+  Vector next_mean_;
+  Vector innovation_;
+  Vector white_;
+  Matrix prediction_;
+  Matrix array_;
+};
+
 }  // namespace bayescheck::kalman

@@ -15,6 +15,8 @@ bool is_plain(unsigned char byte, std::string_view punctuation) {
          punctuation.find(static_cast<char>(byte)) != std::string_view::npos;
 }
 
+}  // namespace
+
 std::string printable(std::string_view text) {
   std::string result;
   for (const auto* next = text.begin(); next != text.end();) {
@@ -30,8 +32,6 @@ std::string printable(std::string_view text) {
   }
   return result;
 }
-
-}  // namespace
 
 std::string escape_markup(std::string_view text) {
   std::string result = printable(text);
@@ -64,6 +64,12 @@ std::string quote_for_gnuplot(std::string_view text) {
   boost::replace_all(result, "\n", " ");
   boost::replace_all(result, "'", "′");
   return "'" + result + "'";
+}
+
+std::string excerpt(std::string_view text, std::size_t length) {
+  text = text.substr(0, text.find_last_not_of("\r\n") + 1);
+  return boost::replace_all_copy(printable(text.substr(0, length)), "\n", " ") +
+         (text.size() > length ? "…" : "");
 }
 
 }  // namespace bayescheck

@@ -7,8 +7,10 @@
 
 namespace bayescheck {
 
-/// For the content or a quoted attribute of XML or HTML. Control characters and bytes that are not
-/// UTF-8, which XML forbids, become U+FFFD.
+/// For a terminal. Control characters and bytes that are not UTF-8 become U+FFFD.
+std::string printable(std::string_view text);
+
+/// For the content or a quoted attribute of XML or HTML.
 std::string escape_markup(std::string_view text);
 
 /// For the data of a `data:` URI inside a double-quoted attribute.
@@ -19,5 +21,8 @@ std::string quote_for_shell(std::string_view text);
 
 /// One gnuplot string, on one line.
 std::string quote_for_gnuplot(std::string_view text);
+
+/// The start of a text, on one line and without control characters, for a message.
+std::string excerpt(std::string_view text, std::size_t length = 200);
 
 }  // namespace bayescheck

@@ -43,10 +43,13 @@ std::error_code write_and_rename(const fs::path& path, std::string_view text) {
 std::string read_file(const fs::path& path, std::size_t most_bytes) {
   std::ifstream file(path, std::ios::binary);
   std::string text;
+  std::error_code unknown;  // as for a pipe
+  const auto size = fs::file_size(path, unknown);
+  if (!unknown && size <= most_bytes) text.reserve(size);
   std::array<char, 1 << 16> block{};
   while (file.read(block.data(), block.size()) || file.gcount() > 0) {
     text.append(block.data(), file.gcount());
-    if (text.size() > most_bytes) {
+    if (text.size() > most_bytes || (!unknown && size > most_bytes)) {
       throw InputError(
           fmt::format("{}: is larger than the limit of {} MiB", path.string(), most_bytes >> 20));
     }

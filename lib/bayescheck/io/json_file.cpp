@@ -1,9 +1,11 @@
+#include <bayescheck/core/decompositions.hpp>
 #include <bayescheck/io/json_file.hpp>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <set>
+#include <span>
 #include <utility>
 
 namespace bayescheck {
@@ -26,8 +28,21 @@ std::string item_place(const std::string& list, std::size_t number) {
   return fmt::format(", {} {}", list.empty() ? "item" : shortened(noun, 60), number);
 }
 
+bool flatten(const JsonTree& json, std::span<const Index> shape, std::vector<double>& numbers) {
+  if (shape.empty()) {
+    if (json.is_array() && json.size() == 1) return flatten(json[0], shape, numbers);
+    numbers.push_back(json.is_number() ? json.get<double>() : not_a_number);
+    return json.is_number() || json.is_null();
+  }
+  if (!json.is_array()) return shape[0] == 1 && flatten(json, shape.subspan(1), numbers);
+  return std::ssize(json) == shape[0] &&
+         std::all_of(json.begin(), json.end(), [&](const JsonTree& item) {
+           return flatten(item, shape.subspan(1), numbers);
+         });
+}
+
 // A first pass that enforces the limits, and knows in which row a syntax error stands.
-class Screen final : public Json::json_sax_t {
+class Screen final : public JsonTree::json_sax_t {
  public:
   explicit Screen(std::string file) : file_(std::move(file)) {}
 
@@ -54,7 +69,7 @@ class Screen final : public Json::json_sax_t {
   }
 
   bool parse_error(std::size_t /*byte*/, const std::string& /*token*/,
-                   const Json::exception& error) override {
+                   const JsonTree::exception& error) override {
     const std::string message = error.what();  // "[json.exception.…] parse error at line …"
     fail("is not valid JSON: " + shortened(message.substr(message.find(' ') + 1), 240));
   }
@@ -106,14 +121,17 @@ class Screen final : public Json::json_sax_t {
 
 }  // namespace
 
-JsonValue::JsonValue(std::shared_ptr<const Json> value, std::string place)
+JsonValue::JsonValue(std::shared_ptr<const JsonTree> value, std::string place)
     : value_(std::move(value)), place_(std::move(place)) {}
 
 JsonValue JsonValue::read(const std::filesystem::path& path) {
-  const std::string text = read_file(path, most_bytes);
-  Screen screen(path.string());
-  Json::sax_parse(text, &screen);
-  return {std::make_shared<const Json>(Json::parse(text)), path.string()};
+  return parse(read_file(path, most_bytes), path.string());
+}
+
+JsonValue JsonValue::parse(const std::string& text, const std::string& place) {
+  Screen screen(place);
+  JsonTree::sax_parse(text, &screen);
+  return {std::make_shared<const JsonTree>(JsonTree::parse(text)), place};
 }
 
 void JsonValue::fail(std::string_view message) const {
@@ -147,7 +165,7 @@ std::vector<JsonValue> JsonValue::list(const std::string& key) const {
   const JsonValue whole = (*this)[key];
   whole.demand(whole.value_->is_array(), "a list");
   std::vector<JsonValue> items;
-  for (const Json& item : *whole.value_) {
+  for (const JsonTree& item : *whole.value_) {
     items.push_back({{value_, &item}, place_ + item_place(key, items.size() + 1)});
   }
   return items;
@@ -175,6 +193,48 @@ bool JsonValue::boolean() const {
 std::string JsonValue::text() const {
   demand(value_->is_string(), "a string");
   return value_->get<std::string>();
+}
+
+Vector JsonValue::tensor(const std::vector<Index>& shape) const {
+  std::vector<double> numbers;
+  if (!flatten(*value_, shape, numbers)) {
+    demand(false, shape.empty() ? "a number"
+                                : fmt::format("numbers in the shape {}", fmt::join(shape, " × ")));
+  }
+  return Vector::Map(numbers.data(), std::ssize(numbers));
+}
+
+Index JsonValue::length() const {
+  demand(!value_->is_array() || !value_->empty(), "a list that is not empty");
+  return value_->is_array() ? std::ssize(*value_) : 1;
+}
+
+Vector JsonValue::vector(Index size) const {
+  Vector numbers = tensor({size});
+  demand(numbers.allFinite(), "finite numbers");
+  return numbers;
+}
+
+Matrix JsonValue::matrix(Index rows, Index columns) const {
+  const Vector numbers = tensor({rows, columns});
+  demand(numbers.allFinite(), "finite numbers");
+  return numbers.reshaped(columns, rows).transpose();
+}
+
+Matrix JsonValue::matrix() const {
+  const Index rows = length();
+  return matrix(rows,
+                value_->is_array() ? JsonValue({value_, &value_->front()}, place_).length() : 1);
+}
+
+Matrix JsonValue::covariance(Index size) const {
+  Matrix result = matrix(size, size);
+  try {
+    covariance_factor(result, Require(place_), "the covariance");
+  } catch (const std::invalid_argument& error) {
+    throw InputError(error.what());
+  }
+  return result;
 }
 
 void JsonValue::check_format(std::uint64_t newest) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bayescheck/core/types.hpp>
 #include <bayescheck/io/files.hpp>
 
 #include <nlohmann/json_fwd.hpp>
@@ -11,7 +12,7 @@
 
 namespace bayescheck {
 
-using Json = nlohmann::ordered_json;
+using JsonTree = nlohmann::ordered_json;
 
 /// A value in a JSON file that knows its place. Whatever is missing or of the wrong type throws an
 /// InputError such as `rates.json, row 3, "h": must be a number, but is "abc"`.
@@ -19,6 +20,7 @@ class JsonValue {
  public:
   /// Refuses a repeated key, and more than 64 MiB, 32 levels of nesting or 1,000 keys in an object.
   static JsonValue read(const std::filesystem::path& path);
+  static JsonValue parse(const std::string& text, const std::string& place);
 
   [[nodiscard]] const std::string& place() const { return place_; }
   [[noreturn]] void fail(std::string_view message) const;
@@ -36,14 +38,27 @@ class JsonValue {
   [[nodiscard]] bool boolean() const;
   [[nodiscard]] std::string text() const;
 
+  /// The numbers of nested lists of this shape, in the order written, with NaN for null. A plain
+  /// number may stand for a list of one.
+  [[nodiscard]] Vector tensor(const std::vector<Index>& shape) const;
+
+  /// The number of items in a list that is not empty, or 1 for anything else.
+  [[nodiscard]] Index length() const;
+
+  /// These refuse null. A matrix is a list of rows.
+  [[nodiscard]] Vector vector(Index size) const;
+  [[nodiscard]] Matrix matrix(Index rows, Index columns) const;
+  [[nodiscard]] Matrix matrix() const;
+  [[nodiscard]] Matrix covariance(Index size) const;
+
   /// Fails unless the key "format" holds a version from 1 to `newest`.
   void check_format(std::uint64_t newest) const;
 
  private:
-  JsonValue(std::shared_ptr<const Json> value, std::string place);
+  JsonValue(std::shared_ptr<const JsonTree> value, std::string place);
   void demand(bool holds, std::string_view kind) const;
 
-  std::shared_ptr<const Json> value_;
+  std::shared_ptr<const JsonTree> value_;
   std::string place_;
 };
 

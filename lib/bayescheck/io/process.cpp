@@ -12,33 +12,22 @@
 namespace bayescheck {
 namespace {
 
-// A nameless file. Unlike a pipe it never fills up, so neither side can block.
-class Scratch {
- public:
-  explicit Scratch(std::string_view text = "") : file_(std::tmpfile(), &std::fclose) {
-    check(file_ && std::fwrite(text.data(), 1, text.size(), file_.get()) == text.size());
-    rewind();
-  }
-
-  [[nodiscard]] int descriptor() const { return fileno(file_.get()); }
-
-  [[nodiscard]] std::string text() const {
-    std::string result(lseek(descriptor(), 0, SEEK_END), '\0');
-    check(pread(descriptor(), result.data(), result.size(), 0) == std::ssize(result));
-    return result;
-  }
-
- private:
-  static void check(bool succeeded) {
-    if (!succeeded) throw std::system_error(errno, std::generic_category(), "a temporary file");
-  }
-
-  void rewind() const { check(std::fseek(file_.get(), 0, SEEK_SET) == 0); }
-
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-};
+void check(bool succeeded) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category(), "a temporary file");
+}
 
 }  // namespace
+
+Scratch::Scratch(std::string_view text) : file_(std::tmpfile(), &std::fclose) {
+  check(file_ && std::fwrite(text.data(), 1, text.size(), file_.get()) == text.size());
+  check(std::fseek(file_.get(), 0, SEEK_SET) == 0);
+}
+
+std::string Scratch::text() const {
+  std::string result(lseek(descriptor(), 0, SEEK_END), '\0');
+  check(pread(descriptor(), result.data(), result.size(), 0) == std::ssize(result));
+  return result;
+}
 
 std::optional<ProgramOutput> run_program(std::vector<std::string> command, std::string_view input) {
   const std::array streams{Scratch(input), Scratch(), Scratch()};

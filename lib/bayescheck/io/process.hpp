@@ -1,11 +1,25 @@
 #pragma once
 
+#include <cstdio>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace bayescheck {
+
+/// A nameless file. Unlike a pipe it never fills up, so neither side can block.
+class Scratch {
+ public:
+  explicit Scratch(std::string_view text = "");
+
+  [[nodiscard]] int descriptor() const { return fileno(file_.get()); }
+  [[nodiscard]] std::string text() const;
+
+ private:
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+};
 
 struct ProgramOutput {
   bool succeeded;

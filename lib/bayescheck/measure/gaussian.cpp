@@ -148,14 +148,10 @@ Gaussian::Coordinates Gaussian::coordinates() const {
 }
 
 double Gaussian::log_density(const Vector& x) const {
-  const Vector white = whiten(x);
-  return whitened_log_density(white,
-                              diagonal_ ? Vector(factor_) : triangular_factor(factor_).diagonal());
-}
-
-double whitened_log_density(const Vector& white, const Vector& diagonal) {
-  return -white.squaredNorm() / 2 - diagonal.array().log().sum() -
-         static_cast<double>(white.size()) * std::log(2 * std::numbers::pi) / 2;
+  const double squares = whiten(x).squaredNorm();
+  const Vector pivots = diagonal_ ? Vector(factor_) : triangular_factor(factor_).diagonal();
+  return -(squares + static_cast<double>(dimension()) * std::log(2 * std::numbers::pi)) / 2 -
+         pivots.array().log().sum();
 }
 
 }  // namespace bayescheck

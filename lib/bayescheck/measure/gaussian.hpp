@@ -56,7 +56,4 @@ class Gaussian {
   Matrix factor_;  // one column of standard deviations if diagonal
 };
 
-/// The log-density of N(0, LLᵀ) at L·white, for a triangular L with this diagonal.
-double whitened_log_density(const Vector& white, const Vector& diagonal);
-
 }  // namespace bayescheck

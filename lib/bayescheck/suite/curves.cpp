@@ -30,14 +30,16 @@ Curve trace(const RealFunction& f, double lowest, double highest) {
   return tabulate({xs.begin(), xs.end()}, f);
 }
 
-Curve histogram(const Vector& sample, double lowest, double highest, int bins) {
+Curve histogram(const Vector& sample, double lowest, double highest, int bins,
+                const Vector& weights) {
   const double width = (highest - lowest) / bins;
   Curve curve;
   for (int bin = 0; bin < bins; ++bin) curve.push_back({lowest + (bin + 0.5) * width, 0});
-  for (const double x : sample) {
-    const double bin = std::floor((x - lowest) / width);
+  for (Index i = 0; i < sample.size(); ++i) {
+    const double weight = weights.size() > 0 ? weights[i] : 1 / static_cast<double>(sample.size());
+    const double bin = std::floor((sample[i] - lowest) / width);
     if (bin >= 0 && bin < bins) {
-      curve[static_cast<std::size_t>(bin)].y += 1 / (width * static_cast<double>(sample.size()));
+      curve[static_cast<std::size_t>(bin)].y += weight / width;
     }
   }
   return curve;

@@ -21,7 +21,8 @@ Curve transform(Curve curve, const std::function<double(double, double)>& f);
 /// f at 201 evenly spaced points.
 Curve trace(const RealFunction& f, double lowest, double highest);
 
-/// The sample's density in equal bins, at their centres.
-Curve histogram(const Vector& sample, double lowest, double highest, int bins);
+/// The sample's density in equal bins, at their centres. Any weights sum to 1.
+Curve histogram(const Vector& sample, double lowest, double highest, int bins,
+                const Vector& weights = {});
 
 }  // namespace bayescheck

@@ -25,12 +25,6 @@ double RunResult::seconds() const {
   return total(claims, &ClaimResult::seconds);
 }
 
-std::map<std::string, RunResult> RunResult::by_topic() const {
-  std::map<std::string, RunResult> topics;
-  for (const ClaimResult& claim : claims) topics[claim.info.topic()].claims.push_back(claim);
-  return topics;
-}
-
 Verdict RunResult::verdict() const {
   if (count(Outcome::fail) > 0) return Verdict::fail;
   return count(Outcome::pass) > 0 || shard.total > 1 ? Verdict::pass : Verdict::inconclusive;

@@ -6,7 +6,6 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -144,9 +143,6 @@ struct RunResult {
   [[nodiscard]] std::size_t count(Outcome outcome) const;
   [[nodiscard]] double false_alarm() const;
   [[nodiscard]] double seconds() const;
-
-  /// The claims of each topic, as a run of their own.
-  [[nodiscard]] std::map<std::string, RunResult> by_topic() const;
 
   /// A whole run that skipped every claim is inconclusive. A shard with nothing to judge passes.
   [[nodiscard]] Verdict verdict() const;

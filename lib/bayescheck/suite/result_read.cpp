@@ -96,6 +96,10 @@ ClaimResult read_claim(const JsonValue& json) {
 
 }  // namespace
 
+ClaimResult parse_claim_result(const std::string& text) {
+  return read_claim(JsonValue::parse(text, "a worker's result"));
+}
+
 RunResult read_result(const std::filesystem::path& path) {
   const JsonValue json = JsonValue::read(path);
   json.check_format(result_format);

@@ -1,7 +1,9 @@
 #include <bayescheck/io/files.hpp>
 #include <bayescheck/suite/context.hpp>
 #include <bayescheck/suite/registry.hpp>
+#include <bayescheck/suite/result_file.hpp>
 #include <bayescheck/suite/runner.hpp>
+#include <bayescheck/suite/workers.hpp>
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -129,85 +131,85 @@ class ClaimTest : public testing::Test {
   ClaimResult& result_;
 };
 
-// Completes each claim's record from GoogleTest's own result.
-class Recorder : public testing::EmptyTestEventListener {
- public:
-  Recorder(std::map<std::string, ClaimResult>& results, const RunOptions& options)
-      : results_(results), options_(options) {}
-
-  void OnTestEnd(const testing::TestInfo& test) override {
-    ClaimResult& claim = results_.at(fmt::format("{}.{}", test.test_suite_name(), test.name()));
-    const testing::TestResult& result = *test.result();
-    for (int i = 0; i < result.total_part_count(); ++i) {
-      if (result.GetTestPartResult(i).failed()) {
-        claim.failures.push_back(text_of(result.GetTestPartResult(i)));
-      }
-    }
-    claim.outcome = result.Skipped() ? Outcome::skip : Outcome::pass;
-    if (result.Failed()) claim.outcome = Outcome::fail;
-    claim.seconds = static_cast<double>(result.elapsed_time()) / 1000;
-    claim.replay = options_.replay(claim.info.id);
-    options_.on_result(claim);
+std::string text_of(const testing::TestPartResult& part) {
+  std::string_view message = part.message();
+  if (constexpr std::string_view preamble = "Failed\n"; message.starts_with(preamble)) {
+    message.remove_prefix(preamble.size());
   }
+  if (part.file_name() == nullptr) return std::string(message);
+  return fmt::format("{}:{}: {}", part.file_name(), part.line_number(), message);
+}
 
- private:
-  static std::string text_of(const testing::TestPartResult& part) {
-    std::string_view message = part.message();
-    if (constexpr std::string_view preamble = "Failed\n"; message.starts_with(preamble)) {
-      message.remove_prefix(preamble.size());
-    }
-    if (part.file_name() == nullptr) return std::string(message);
-    return fmt::format("{}:{}: {}", part.file_name(), part.line_number(), message);
-  }
-
-  std::map<std::string, ClaimResult>& results_;
-  const RunOptions& options_;
-};
-
-void start_googletest(std::unique_ptr<Recorder> recorder) {
+void start_googletest() {
+  // This process has its claim already, and a GTEST_… variable must not drop or repeat it.
+  unsetenv("GTEST_SHARD_INDEX");
+  unsetenv("GTEST_TOTAL_SHARDS");
   testing::InitGoogleTest();
-  // A GTEST_… variable meant for other tests must not drop or repeat a claim.
   GTEST_FLAG_SET(filter, std::string("*"));
   GTEST_FLAG_SET(list_tests, false);
   GTEST_FLAG_SET(repeat, 1);
-  GTEST_FLAG_SET(fail_fast, false);
   GTEST_FLAG_SET(throw_on_failure, false);
   GTEST_FLAG_SET(break_on_failure, false);
   auto& listeners = testing::UnitTest::GetInstance()->listeners();
   delete listeners.Release(listeners.default_result_printer());
   delete listeners.Release(listeners.default_xml_generator());
-  listeners.Append(recorder.release());
+}
+
+// It can be called once in a process.
+ClaimResult run_as_test(const Claim& claim, const RunOptions& options,
+                        const SuiteResources& suite) {
+  ClaimResult record{.info = claim.info};
+  const testing::TestInfo& test = *testing::RegisterTest(
+      claim.info.topic().c_str(), claim.info.name().c_str(), nullptr, nullptr,
+      claim.location.file_name(), static_cast<int>(claim.location.line()),
+      [&] { return new ClaimTest(claim, options, suite, record); });
+  start_googletest();
+  const bool passed = RUN_ALL_TESTS() == 0;
+  const testing::TestResult& result = *test.result();
+  for (int i = 0; i < result.total_part_count(); ++i) {
+    if (result.GetTestPartResult(i).failed()) {
+      record.failures.push_back(text_of(result.GetTestPartResult(i)));
+    }
+  }
+  record.outcome = !passed ? Outcome::fail : result.Skipped() ? Outcome::skip : Outcome::pass;
+  record.seconds = static_cast<double>(result.elapsed_time()) / 1000;
+  return record;
 }
 
 }  // namespace
 
 RunResult run_claims(const RunOptions& options) {
-  const std::vector<Claim> claims = select_claims(options.filter);
   RunResult run{.version = BAYESCHECK_VERSION,
                 .seed = options.seed,
                 .experiment_seed = options.experiment_seed,
                 .effort = options.effort,
                 .shard = shard_from_environment()};
-  const SuiteResources suite = prepare_suite(options.golden);
-
-  std::map<std::string, ClaimResult> results;
-  for (const Claim& claim : claims) {
+  std::vector<Claim> own;
+  for (const Claim& claim : select_claims(options.filter)) {
+    if (run.selected.size() % run.shard.total == run.shard.index) own.push_back(claim);
     run.selected.push_back(claim.info.id);
-    ClaimResult& result = results[claim.info.id] = {.info = claim.info};
-    testing::RegisterTest(claim.info.topic().c_str(), claim.info.name().c_str(), nullptr, nullptr,
-                          claim.location.file_name(), static_cast<int>(claim.location.line()),
-                          [&] { return new ClaimTest(claim, options, suite, result); });
   }
-  start_googletest(std::make_unique<Recorder>(results, options));
-  const bool passed = RUN_ALL_TESTS() == 0;
-
-  // Only a claim that ran in this shard has a replay command.
-  for (const std::string& id : run.selected) {
-    if (!results.at(id).replay.empty()) run.claims.push_back(std::move(results.at(id)));
+  const SuiteResources suite = prepare_suite(options.golden);
+  const auto keep = [&](ClaimResult result) {
+    result.replay = options.replay(result.info.id);
+    options.on_result(run.claims.emplace_back(std::move(result)));
+  };
+  if (run.selected.size() == 1 && own.size() == 1) {
+    keep(run_as_test(own[0], options, suite));
+    return run;
   }
-  if (passed != (run.count(Outcome::fail) == 0)) {
-    throw std::logic_error("GoogleTest failed outside the claims");
-  }
+  run_in_workers(
+      own.size(), options.jobs,
+      [&](std::size_t i) { return to_json(run_as_test(own[i], options, suite)); },
+      [&](std::size_t i, const WorkerOutput& worker) {
+        if (worker.death.empty() && !worker.text.empty()) {
+          return keep(parse_claim_result(worker.text));
+        }
+        keep({.info = own[i].info,
+              .outcome = Outcome::fail,
+              .failures = {"the claim's process ended with " +
+                           (worker.death.empty() ? "no result" : worker.death)}});
+      });
   return run;
 }
 

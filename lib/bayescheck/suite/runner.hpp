@@ -12,14 +12,15 @@ struct RunOptions {
   std::uint64_t seed = 1;
   std::uint64_t experiment_seed = 1;
   Effort effort = Effort::standard;
+  int jobs = 1;
   std::filesystem::path golden;
   /// The command that runs a claim again, alone.
   std::function<std::string(const std::string& id)> replay;
   std::function<void(const ClaimResult&)> on_result;
 };
 
-/// Runs the selected claims as GoogleTest tests: this process's share of them, if GoogleTest's
-/// shard variables are set. It can be called once in a process.
+/// Runs the selected claims, or this process's share of them if GoogleTest's shard variables are
+/// set. Each runs in a process of its own, except that a single claim runs here, for a debugger.
 RunResult run_claims(const RunOptions& options);
 
 }  // namespace bayescheck

@@ -41,21 +41,24 @@ class Solver {
   std::optional<Transport> solve() {
     // No cost reaches the cap at first. While the optimum then proves too small for the integers to
     // resolve, it becomes the unit, and the cap cuts off costs that no good plan would pay.
-    double unit = std::min(problem_.diameter, problem_.options.longest) * std::pow(cap_, -1 / p_);
-    descend(ground_cost(unit));
-    for (int rescalings = 0; rescalings < most_rescalings; ++rescalings) {
-      const GroundCost cost = ground_cost(unit);
+    double unit = std::min(problem_.diameter, problem_.options.longest);
+    double gain = cap_;
+    descend(ground_cost(unit, gain));
+    for (int rescalings = 0; rescalings < most_rescalings && unit * problem_.scale > 1e-150;
+         ++rescalings) {
+      const GroundCost cost = ground_cost(unit, gain);
       levels_.solve(cost, transport_gap / 2, [&] { return cost_of_basis(cost); });
       Plan plan = current_plan();
       const double distance =
           plan_distance(plan, problem_.a, problem_.b, p_, problem_.options.longest);
-      const double true_cost = std::pow(distance / unit, p_);
+      const double true_cost = gain * std::pow(distance / unit, p_);
       if (!masses_suffice(distance)) return std::nullopt;
       if (distance == 0) return certify(0, std::move(plan), 0);
       const bool understated = cost_of_basis(cost) < (1 - transport_gap / 8) * true_cost;
       if (understated && pays_capped_cost(cost)) return std::nullopt;
       if (true_cost > 0x1p-6) return certify(distance, std::move(plan), 1 / true_cost);
       unit = distance;
+      gain = 1;
     }
     return std::nullopt;
   }
@@ -81,10 +84,11 @@ class Solver {
     return sums;
   }
 
-  [[nodiscard]] GroundCost ground_cost(double unit) const {
+  [[nodiscard]] GroundCost ground_cost(double unit, double gain) const {
     return {.p = p_,
             .unit = unit * problem_.scale,
-            .cap = std::min(2 * cap_, std::pow(problem_.options.longest / unit, p_))};
+            .gain = gain,
+            .cap = std::min(2 * cap_, gain * std::pow(problem_.options.longest / unit, p_))};
   }
 
   void descend(const GroundCost& cost) {
@@ -193,6 +197,12 @@ Transport optimal_transport(const DiscreteMeasure& a, const DiscreteMeasure& b,
                              to_text(options.p) + ": the costs span too many orders of magnitude");
   }
   return std::move(*result);
+}
+
+Plan optimal_plan(const DiscreteMeasure& a, const DiscreteMeasure& b, double p,
+                  const std::function<void(double)>& on_progress) {
+  return a.dimension() == 1 ? monotone_plan(a, b)
+                            : optimal_transport(a, b, {.p = p, .on_progress = on_progress}).plan;
 }
 
 }  // namespace bayescheck

@@ -34,4 +34,8 @@ inline constexpr double transport_gap = 1e-12;
 Transport optimal_transport(const DiscreteMeasure& a, const DiscreteMeasure& b,
                             const TransportOptions& options = {});
 
+/// An optimal plan alone, with each pair of atoms once. On ℝ it is the monotone one.
+Plan optimal_plan(const DiscreteMeasure& a, const DiscreteMeasure& b, double p,
+                  const std::function<void(double)>& on_progress = nullptr);
+
 }  // namespace bayescheck

@@ -44,6 +44,7 @@ Plan monotone_plan(const DiscreteMeasure& a, const DiscreteMeasure& b) {
 
   // A cumulative mass near 1 cannot hold a light atom, so each half is coupled from its own end.
   Plan plan;
+  Index lower_moves = 0;
   for (int half = 0; half < 2; ++half) {
     const auto mass_a = cumulative_mass(a.given_weights(), order_a);
     const auto mass_b = cumulative_mass(b.given_weights(), order_b);
@@ -56,8 +57,15 @@ Plan monotone_plan(const DiscreteMeasure& a, const DiscreteMeasure& b) {
       if (mass_a[i] == next) ++i;
       if (mass_b[j] == next) ++j;
     }
+    if (half == 0) lower_moves = std::ssize(plan);
     std::ranges::reverse(order_a);
     std::ranges::reverse(order_b);
+  }
+  const auto middle = plan.begin() + lower_moves;
+  std::reverse(middle, plan.end());
+  if (middle[-1].from == middle->from && middle[-1].to == middle->to) {
+    middle[-1].mass += middle->mass;
+    plan.erase(middle);
   }
   return plan;
 }

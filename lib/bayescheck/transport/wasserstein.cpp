@@ -35,8 +35,7 @@ LineMeasure as_line_measure(const Gaussian& law, double p) {
 
 double wasserstein(const DiscreteMeasure& a, const DiscreteMeasure& b, double p) {
   check(p, a.dimension(), b.dimension());
-  if (a.dimension() == 1) return plan_distance(monotone_plan(a, b), a, b, p);
-  return optimal_transport(a, b, {.p = p}).distance;
+  return plan_distance(optimal_plan(a, b, p), a, b, p);
 }
 
 double wasserstein(const LineMeasure& a, const LineMeasure& b, double p) {

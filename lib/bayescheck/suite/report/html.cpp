@@ -1,9 +1,8 @@
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/io/escape.hpp>
 #include <bayescheck/suite/report/gnuplot.hpp>
-#include <bayescheck/suite/report/html.hpp>
+#include <bayescheck/suite/report/page.hpp>
 #include <bayescheck/suite/report/style.hpp>
-#include <bayescheck/suite/report/terminal.hpp>
 
 #include <fmt/format.h>
 
@@ -13,44 +12,66 @@
 namespace bayescheck {
 namespace {
 
-constexpr std::string_view page = R"(<!DOCTYPE html>
+constexpr std::string_view frame = R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>bayescheck: {verdict}</title>
+<title>{title}</title>
 <style>{style}</style>
 </head>
 <body>
-<header class="{verdict}"><h1>bayescheck: {verdict}</h1><p>{counts}; {settings}</p></header>
-{failures}<nav><ul>
-{contents}</ul></nav>
-<p class="about">A row of a table shows the worst of its cases. Its <em>load</em> is the gap as a share of
-the tolerance, or the observed value as a share of its bound: the row fails beyond 100%, and the rest
-is its margin. Version {version}.</p>
-{topics}</body>
+<header class="{verdict}"><h1>{title}</h1><p>{summary}</p></header>
+{failures}{contents}{legend}{topics}</body>
 </html>
+)";
+
+constexpr std::string_view legend =
+    R"(<p class="about">A row of a table shows the worst of its cases.
+Its <em>load</em> is the gap as a share of the tolerance, or the observed value as a share of its
+bound: the row fails beyond 100%, and the rest is its margin.</p>
 )";
 
 std::string badge(Outcome outcome) {
   return fmt::format(R"(<span class="badge {0}">{0}</span>)", name_of(outcome));
 }
 
-std::string link(const ClaimResult& claim) {
-  return fmt::format(R"({0}<a href="#{1}">{1}</a>)", badge(claim.outcome),
-                     escape_markup(claim.info.id));
+std::string link(const Section& section) {
+  return fmt::format(R"({0}<a href="#{1}">{1}</a>)", badge(section.outcome),
+                     escape_markup(section.title));
 }
 
-std::string failure_text(const ClaimResult& claim) {
-  if (claim.outcome != Outcome::fail) return "";
-  return fmt::format("<pre>{}</pre>\n", escape_markup(describe_failures(claim)));
+std::string element(const char* start, const std::string& text, const char* end) {
+  return text.empty() ? "" : fmt::format("{}{}{}\n", start, escape_markup(text), end);
+}
+
+// x_t, e^(a + b) and the like become subscripts and superscripts. Other text is only escaped.
+std::string formula(const std::string& text) {
+  std::string html;
+  for (std::size_t i = 0, done = 0; done < text.size(); ++i) {
+    i = std::min(text.find_first_of("_^", i), text.size());
+    const bool grouped = i + 1 < text.size() && text[i + 1] == '(';
+    const std::size_t end =
+        std::min(grouped ? text.find(')', i) : text.find_first_of(" ,.;:·/()", i), text.size());
+    const bool is_script =
+        i > 0 && i < text.size() && end > i + 1 && (grouped ? end < text.size() : end - i <= 5);
+    if (i < text.size() && !is_script) continue;
+    html += escape_markup(text.substr(done, i - done));
+    if (i == text.size()) break;
+    const std::size_t first = i + (grouped ? 2 : 1);
+    html += fmt::format("<{0}>{1}</{0}>", text[i] == '_' ? "sub" : "sup",
+                        escape_markup(text.substr(first, end - first)));
+    done = grouped ? end + 1 : end;
+    i = done - 1;
+  }
+  return html;
 }
 
 std::string figure_list(const std::vector<Figure>& figures) {
   std::string items;
   for (const Figure& figure : figures) {
-    items += fmt::format("<div><dt>{}</dt><dd>{}</dd></div>\n", escape_markup(figure.label),
+    items += fmt::format("<div><dt>{}</dt><dd>{}</dd></div>\n", formula(figure.label),
                          to_text(figure.value, figure.digits));
   }
   return items.empty() ? "" : "<dl>\n" + items + "</dl>\n";
@@ -102,43 +123,46 @@ std::string plot_figure(const Plot& plot) {
   return fmt::format("<figure><figcaption>{}</figcaption>{}</figure>\n", title, body);
 }
 
-std::string claim_article(const ClaimResult& claim) {
-  const ClaimInfo& info = claim.info;
+std::string article(const Section& section) {
   std::string html = fmt::format(
-      "<article class=\"{0}\" id=\"{1}\">\n<h3>{2}{1}</h3>\n<p>{3}</p>\n"
-      "<p class=\"about\">{4} · {5} · {6}{7} · {8:.2f} s</p>\n",
-      name_of(claim.outcome), escape_markup(info.id), badge(claim.outcome),
-      escape_markup(info.statement), name_of(info.kind), name_of(info.evidence),
-      escape_markup(info.source),
-      info.golden.empty() ? "" : escape_markup(fmt::format(" · {}", fmt::join(info.golden, ", "))),
-      claim.seconds);
-  html += failure_text(claim) + figure_list(claim.figures) + check_table(claim.checks) +
-          "<div class=\"plots\">";
-  for (const Plot& plot : claim.plots) html += plot_figure(plot);
+      "<article class=\"{0}\" id=\"{1}\">\n<h3>{2}{1}</h3>\n<p>{3}</p>\n", name_of(section.outcome),
+      escape_markup(section.title), badge(section.outcome), formula(section.statement));
+  html += element("<p class=\"about\">", section.about, "</p>") +
+          element("<pre>", section.failure, "</pre>") +
+          element("<pre class=\"plain\">", section.text, "</pre>") + figure_list(section.figures) +
+          check_table(section.checks) + "<div class=\"plots\">";
+  for (const Plot& plot : section.plots) html += plot_figure(plot);
   return html + "</div>\n</article>\n";
 }
 
 }  // namespace
 
-std::string to_html(const RunResult& run) {
+std::string to_html(const Page& page) {
+  const auto& all = page.sections;
+  const bool is_long = all.size() > 2;
   std::string failures;
   std::string contents;
-  for (const ClaimResult& claim : run.claims) {
-    contents += "<li>" + link(claim) + "</li>\n";
-    if (claim.outcome != Outcome::fail) continue;
-    failures += fmt::format("<article class=\"fail\"><h3>{}</h3><p>{}</p>{}</article>\n",
-                            link(claim), escape_markup(claim.info.statement), failure_text(claim));
-  }
   std::string topics;
-  for (const auto& [topic, part] : run.by_topic()) {
-    topics += "<h2>" + escape_markup(topic) + "</h2>\n";
-    for (const ClaimResult& claim : part.claims) topics += claim_article(claim);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Section& section = all[i];
+    contents += "<li>" + link(section) + "</li>\n";
+    if (is_long && (i == 0 || section.topic != all[i - 1].topic)) {
+      topics += element("<h2>", section.topic, "</h2>");
+    }
+    topics += article(section);
+    if (!is_long || section.outcome != Outcome::fail) continue;
+    failures +=
+        fmt::format("<article class=\"fail\"><h3>{}</h3><p>{}</p>{}</article>\n", link(section),
+                    formula(section.statement), element("<pre>", section.failure, "</pre>"));
   }
-  return fmt::format(page, fmt::arg("verdict", name_of(run.verdict())),
-                     fmt::arg("style", report_style), fmt::arg("counts", describe_counts(run)),
-                     fmt::arg("settings", describe_settings(run)), fmt::arg("failures", failures),
-                     fmt::arg("contents", contents),
-                     fmt::arg("version", escape_markup(run.version)), fmt::arg("topics", topics));
+  const bool has_tables =
+      std::ranges::any_of(all, [](const Section& section) { return !section.checks.empty(); });
+  return fmt::format(
+      frame, fmt::arg("title", escape_markup(page.command + ": " + page.verdict_word)),
+      fmt::arg("verdict", name_of(page.verdict)), fmt::arg("style", report_style),
+      fmt::arg("summary", escape_markup(page.summary)), fmt::arg("failures", failures),
+      fmt::arg("contents", is_long ? "<nav><ul>\n" + contents + "</ul></nav>\n" : ""),
+      fmt::arg("legend", has_tables ? legend : ""), fmt::arg("topics", topics));
 }
 
 }  // namespace bayescheck

@@ -1,32 +1,36 @@
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/io/escape.hpp>
-#include <bayescheck/suite/report/junit.hpp>
-#include <bayescheck/suite/report/terminal.hpp>
+#include <bayescheck/suite/report/page.hpp>
 
 #include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
 
 namespace bayescheck {
 namespace {
 
-std::string totals(const RunResult& run) {
+std::string totals(std::span<const Section> sections) {
+  double seconds = 0;
+  for (const Section& section : sections) seconds += section.seconds;
   return fmt::format(R"(tests="{}" failures="{}" errors="0" skipped="{}" time="{:.3f}")",
-                     run.claims.size(), run.count(Outcome::fail), run.count(Outcome::skip),
-                     run.seconds());
+                     sections.size(),
+                     std::ranges::count(sections, Outcome::fail, &Section::outcome),
+                     std::ranges::count(sections, Outcome::skip, &Section::outcome), seconds);
 }
 
-std::string test_case(const ClaimResult& claim) {
-  std::string xml = fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">\n",
-                                escape_markup(claim.info.topic()), escape_markup(claim.info.name()),
-                                claim.seconds);
-  if (claim.outcome == Outcome::fail) {
-    xml +=
-        fmt::format("      <failure message=\"{}\">{}</failure>\n",
-                    escape_markup(claim.info.statement), escape_markup(describe_failures(claim)));
-  } else if (claim.outcome == Outcome::skip) {
-    xml += "      <skipped message=\"quick effort skips experiments\"/>\n";
+std::string test_case(const Section& section) {
+  std::string xml =
+      fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">\n",
+                  escape_markup(section.topic), escape_markup(section.name), section.seconds);
+  if (section.outcome == Outcome::fail) {
+    xml += fmt::format("      <failure message=\"{}\">{}</failure>\n",
+                       escape_markup(section.statement), escape_markup(section.failure));
+  } else if (section.outcome == Outcome::skip) {
+    xml += "      <skipped/>\n";
   }
-  std::string output = claim.info.statement + "\n";
-  for (const Figure& figure : claim.figures) {
+  std::string output = section.statement + "\n" + section.text;
+  for (const Figure& figure : section.figures) {
     output += figure.key + " = " + to_text(figure.value) + "\n";
   }
   return xml +
@@ -35,15 +39,19 @@ std::string test_case(const ClaimResult& claim) {
 
 }  // namespace
 
-std::string to_junit(const RunResult& run) {
-  std::string xml = fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"bayescheck\" {}>\n",
-      totals(run));
-  for (const auto& [topic, part] : run.by_topic()) {
-    xml += fmt::format("  <testsuite name=\"{}\" {}>\n", escape_markup(topic), totals(part));
-    xml += fmt::format("    <properties><property name=\"seed\" value=\"{}\"/></properties>\n",
-                       run.seed);
-    for (const ClaimResult& claim : part.claims) xml += test_case(claim);
+std::string to_junit(const Page& page) {
+  const auto& all = page.sections;
+  std::string xml =
+      fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"{}\" {}>\n",
+                  escape_markup(page.command), totals(all));
+  for (auto first = all.begin(); first != all.end();) {
+    const auto last = std::find_if(
+        first, all.end(), [&](const Section& section) { return section.topic != first->topic; });
+    xml += fmt::format("  <testsuite name=\"{}\" {}>\n", escape_markup(first->topic),
+                       totals({first, last}));
+    xml += fmt::format("    <properties><property name=\"run\" value=\"{}\"/></properties>\n",
+                       escape_markup(page.summary));
+    for (; first != last; ++first) xml += test_case(*first);
     xml += "  </testsuite>\n";
   }
   return xml + "</testsuites>\n";

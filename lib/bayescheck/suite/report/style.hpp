@@ -30,6 +30,8 @@ article p { margin: .4rem 0; max-width: 60rem; }
 small, .about { color: var(--faint); font-size: .85rem; }
 td small { display: block; }
 pre { margin: .5rem 0; padding: .75rem; border-radius: 6px; background: #fdf2f1; white-space: pre-wrap; }
+pre.plain { overflow-x: auto; background: #f3f5f7; white-space: pre; }
+sub, sup { line-height: 0; }
 dl { display: flex; flex-wrap: wrap; gap: .5rem; margin: .75rem 0; }
 dl div { padding: .4rem .75rem; border-radius: 6px; background: #f3f5f7; }
 dt { color: var(--faint); font-size: .85rem; }

@@ -7,24 +7,24 @@
 
 namespace bayescheck::exact {
 
-/// min((‖x − y‖/unit)ᵖ, cap), as a function of the squared length ‖x − y‖².
+/// min(gain·(‖x − y‖/unit)ᵖ, cap), as a function of the squared length ‖x − y‖².
 struct GroundCost {
   double p;
   double unit;
+  double gain;
   double cap;
   double inverse_square_unit = 1 / square(unit);
 
   [[nodiscard]] double uncapped(double squared_length) const {
     const double s = squared_length * inverse_square_unit;
-    if (p == 2) return s;
-    return p == 1 ? std::sqrt(s) : std::pow(s, p / 2);
+    return gain * (p == 2 ? s : p == 1 ? std::sqrt(s) : std::pow(s, p / 2));
   }
 
   double operator()(double squared_length) const { return std::min(uncapped(squared_length), cap); }
 
   /// The gradient of an uncapped cost with respect to y is this multiple of y − x.
   [[nodiscard]] double slope(double squared_length, double cost) const {
-    if (p == 2) return 2 * inverse_square_unit;
+    if (p == 2) return 2 * gain * inverse_square_unit;
     return squared_length > 0 ? p * cost / squared_length : 0;
   }
 };

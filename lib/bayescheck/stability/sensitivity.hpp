@@ -1,0 +1,44 @@
+#pragma once
+
+// How far a posterior moves when its prior is replaced, from draws of the two priors alone.
+
+#include <bayescheck/measure/discrete.hpp>
+#include <bayescheck/stability/shifts.hpp>
+
+#include <optional>
+#include <string>
+
+namespace bayescheck {
+
+struct PriorDraws {
+  DiscreteMeasure prior;
+  Vector log_likelihood;
+  Matrix quantities{};  ///< one in each row, beside the coordinates
+};
+
+struct SensitivityOptions {
+  double p = 2;
+  bool paired = false;  ///< draw i of both samples comes from the same latent draw
+  int threads = 1;
+  std::function<void(const std::string& step)> on_step = nullptr;
+};
+
+/// Fewer effective draws than this say nothing about a posterior.
+inline constexpr double least_effective_size = 100;
+
+struct Sensitivity {
+  std::vector<QuantityShift> shifts;  ///< of the coordinates, and then of the quantities
+  std::array<double, 2> log_evidence;
+  std::array<double, 2> effective_size;  ///< 1/Σw²
+  /// These are exact for the weighted samples, which may be far from the priors themselves.
+  double prior_distance, posterior_distance, bound;
+  /// W'/W, only if the diagnostics of docs/sensitivity.md find that it describes the priors.
+  std::optional<double> ratio;
+  std::optional<double> relative_error;  ///< of W', by the jackknife
+  std::string doubt;                     ///< why there is no ratio, and what would help
+};
+
+Sensitivity prior_sensitivity(const PriorDraws& a, const PriorDraws& b,
+                              const SensitivityOptions& options = {});
+
+}  // namespace bayescheck

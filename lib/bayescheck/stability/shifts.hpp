@@ -1,0 +1,29 @@
+#pragma once
+
+// How far the posterior mean and sd of a quantity move, with standard errors that hold in any
+// dimension. With normalised weights wᵢ, the influence of a draw is wᵢ(qᵢ − m) on the mean and
+// wᵢ((qᵢ − m)² − s²)/2s on the sd.
+
+#include <bayescheck/core/types.hpp>
+
+#include <array>
+
+namespace bayescheck {
+
+struct Shift {
+  std::array<double, 2> values;  ///< under the first posterior, and under the second
+  double error;                  ///< the standard error of their difference
+
+  [[nodiscard]] double difference() const { return values[1] - values[0]; }
+};
+
+struct QuantityShift {
+  Shift mean;
+  Shift sd;
+};
+
+/// `paired` says that draw i of both samples comes from the same latent draw. The weights sum to 1.
+QuantityShift quantity_shift(const Vector& values_a, const Vector& weights_a,
+                             const Vector& values_b, const Vector& weights_b, bool paired);
+
+}  // namespace bayescheck

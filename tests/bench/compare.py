@@ -1,0 +1,100 @@
+"""Runs each workload here and in a peer, on one thread, and prints the table of docs/speed.md.
+
+usage: compare.py BENCH [TEXT]    only the workloads whose name holds TEXT
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+
+def clouds(n, d, p, rng):
+    return {"x": rng.standard_normal((n, d)), "y": 0.5 + 1.5 * rng.standard_normal((n, d)),
+            "a": rng.uniform(0.1, 1, n), "b": rng.uniform(0.1, 1, n), "p": [p]}
+
+
+def state_space(n, m, steps, rng):
+    def covariance(size):
+        root = rng.standard_normal((size, size))
+        return root @ root.T / size + np.eye(size)
+
+    return {"F": 0.9 * np.linalg.qr(rng.standard_normal((n, n)))[0], "Q": covariance(n),
+            "H": rng.standard_normal((m, n)), "R": covariance(m),
+            "data": rng.standard_normal((steps, m))}
+
+
+def transport(p, d, n, target):
+    return (f"W{p}, d = {d}, n = {n:,}", "transport", partial(clouds, n, d, p),
+            "POT" if target else None, target, 1e-9, 1)
+
+
+# name, kind, inputs, peer, target ratio, tolerance of the answers, steps in one run
+WORKLOADS = [
+    transport(2, 2, 500, 1), transport(2, 2, 5000, 40), transport(2, 2, 20_000, 100),
+    transport(2, 2, 100_000, None), transport(1, 2, 5000, 8), transport(2, 10, 500, 1),
+    transport(2, 10, 5000, 3), transport(2, 1, 10**6, 2),
+    ("Kalman step, 4 states, 2 data", "filter", partial(state_space, 4, 2, 50_000), "statsmodels",
+     8, 1e-9, 50_000),
+    ("Kalman step, 50 states, 20 data", "filter", partial(state_space, 50, 20, 1000), "statsmodels",
+     1, 1e-9, 1000),
+    ("ensemble analysis, 100,000 × 100", "analysis",
+     lambda rng: {"members": rng.standard_normal((100_000, 100))}, "one product", 1 / 1.5, 1e-9, 1),
+    # The answer is the mean square of 10,000 standard normal draws, whose sd is 0.014.
+    ("pCN step, 10,000 modes", "chain",
+     lambda rng: {"variances": np.arange(1.0, 10_001) ** -2, "steps": [1000]}, "NumPy", 4, 0.1,
+     1000),
+]
+
+
+def run(command, folder):
+    """Its JSON output, and its peak memory in MB."""
+    threads = {f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")}
+    done = subprocess.run(["/usr/bin/time", "--format=%M", *command], cwd=folder, text=True,
+                          env=os.environ | threads, capture_output=True)
+    if done.returncode != 0:
+        sys.exit(f"{command} failed:\n{done.stderr}")
+    return json.loads(done.stdout), int(done.stderr.split()[-1]) * 1024 / 1e6
+
+
+def duration(seconds):
+    unit, name = next(pair for pair in [(1, "s"), (1e-3, "ms"), (0, "µs")] if seconds >= pair[0])
+    return f"{seconds / (unit or 1e-6):.3g} {name}"
+
+
+def main(bench, wanted=""):
+    free_bytes = int(Path("/proc/meminfo").read_text().split("MemAvailable:")[1].split()[0]) * 1024
+    print("| workload | ours | memory | peer | its time | its memory | ratio | target |")
+    print("| --- |" + " --- |" * 7)
+    for name, kind, inputs, peer, target, tolerance, steps in WORKLOADS:
+        if wanted not in name:
+            continue
+        with tempfile.TemporaryDirectory() as folder:
+            arrays = inputs(np.random.default_rng(1))
+            for key, array in arrays.items():
+                np.save(Path(folder, key), array)
+            output, memory = run([Path(bench).resolve(), f"--benchmark_filter={kind}",
+                                  "--benchmark_format=json"], folder)
+            (ours,) = output["benchmarks"]
+            seconds = ours["real_time"] * 1e-9
+            cells = [name, duration(seconds / steps), f"{memory:.0f} MB"]
+            dense = kind == "transport" and arrays["x"].shape[1] > 1
+            if peer is None or dense and 42 * len(arrays["x"]) ** 2 > free_bytes:
+                cells += ["POT", "does not fit", "", "", ""]
+            else:
+                theirs, memory = run([sys.executable, Path(__file__).resolve().with_name("peers.py"),
+                                      kind], folder)
+                if not abs(ours["answer"] / theirs["answer"] - 1) <= tolerance:
+                    sys.exit(f"{name}: the answers {ours['answer']} and {theirs['answer']} differ")
+                ratio = theirs["seconds"] / seconds
+                cells += [peer, duration(theirs["seconds"] / steps), f"{memory:.0f} MB",
+                          f"{ratio:.3g}×", f"{target:.3g}×" + ("" if ratio >= target else ", missed")]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+main(*sys.argv[1:])

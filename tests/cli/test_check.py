@@ -1,0 +1,161 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from conftest import BUILD, PROGRAM, ROOT, Run, bayescheck
+
+EXAMPLES = ROOT / "docs/examples"
+
+
+def check(*arguments, script, **options):
+    Path("subject.py").write_text(script)
+    return bayescheck("check", *arguments, "--", sys.executable, "subject.py", **options)
+
+
+def example(name, old="", new=""):
+    text = (EXAMPLES / name).read_text()
+    assert old in text
+    return text.replace(old, new) if old else text
+
+
+def replying(text):
+    return f"import sys\nfor line in sys.stdin:\n    print({text!r}, flush=True)\n"
+
+
+@pytest.mark.parametrize("arguments, name", [
+    (["sampler", "--pcn", "--reversible"], "sampler.py"), (["filter"], "filter.py"),
+    (["extended"], "filter.py"), (["ensemble", "--kind", "stochastic"], "ensemble.py")])
+def test_the_examples_pass_and_say_what_that_excludes(arguments, name):
+    run = check(*arguments, "--json", script=example(name))
+    assert run.code == 0 and "excludes" in run.json["summary"]
+    assert not any(finding["fails"] for finding in run.json["findings"])
+
+
+def test_lost_digits_fail_only_when_strict():
+    command = ["--", BUILD / "tests/line_distance"]
+    lenient = bayescheck("check", "distance", *command)
+    assert lenient.code == 0 and "light, distant atom is lost" in lenient.out
+    assert "skip  5,000 points a side: it works on a line" in lenient.out
+    assert bayescheck("check", "distance", "--strict", *command).code == 1
+
+
+@pytest.mark.parametrize("arguments, name, old, new, diagnosis", [
+    (["sampler"], "sampler.py", "+ beta * noise", "+ 1.05 * beta * noise", "5% too large"),
+    (["filter"], "filter.py", "@ p @ (f * slopes).T", "@ p @ (f * slopes)", "not symmetric"),
+    (["ensemble", "--kind", "stochastic"], "ensemble.py", "x.T)", "x.T, ddof=0)", "divided by N")])
+def test_a_fault_is_named_saved_and_replayed(arguments, name, old, new, diagnosis):
+    run = check(*arguments, "--json", "--junit", "junit.xml", "--report", "out",
+                script=example(name, old, new))
+    finding = run.json["findings"][0]
+    assert run.code == 1 and diagnosis in finding["diagnosis"] and "op" in finding["request"]
+    assert diagnosis in Path("out/index.html").read_text()
+
+    command = ElementTree.parse("junit.xml").find(".//failure").text.split("replay: ")[1]
+    again = Run("sh", "-c", command.replace(" -- ", " --json -- "))
+    assert again.code == 1 and len(again.json["cases"]) == 1
+    assert again.json["findings"][0]["observed"] == finding["observed"]
+    assert check(arguments[0], "--replay", run.json["case_file"], script=example(name)).code == 0
+
+
+def test_a_stored_case_of_format_1_and_a_bare_request_replay():
+    stored = ROOT / "tests/stored/case-1.json"
+    Path("request.json").write_text(json.dumps(json.loads(stored.read_text())["request"]))
+    for file in (stored, "request.json"):
+        assert check("distance", "--replay", file, script=replying('{"distance": 0.75}')).code == 0
+        assert check("distance", "--replay", file, script=replying('{"distance": 0.25}')).code == 1
+    assert check("filter", "--replay", stored, script="").refused("is distance, but this is check")
+    assert check("filter", "--replay", "request.json", script="").refused("another kind of check")
+
+
+@pytest.mark.parametrize("number", ["NaN", "-Infinity", "null", "1e999"])
+def test_a_number_that_is_not_finite_is_a_wrong_answer(number):
+    run = check("distance", "--json", script=replying(f'{{"distance": {number}}}'))
+    assert run.code == 1 and "not a finite number" in run.json["findings"][0]["diagnosis"]
+
+
+def test_nothing_judged_is_inconclusive():
+    assert check("filter", script=replying('{"unsupported": "NaN is no filter"}')).code == 3
+
+
+def test_a_time_out_on_the_largest_distance_is_a_skip():
+    script = ("import subprocess, sys, time\nfor line in sys.stdin:\n"
+              "    time.sleep(100 if len(line) > 100_000 else 0)\n"
+              f"    subprocess.run({str(BUILD / 'tests/line_distance')!r}, input=line.encode())\n")
+    run = check("distance", "--timeout", 3, script=script)
+    assert run.code == 0 and "5,000 points a side: it ran out of time" in run.out
+
+
+PRELUDE = """import os, subprocess, sys, time
+helpers = [subprocess.Popen(["sleep", "100"], start_new_session=new) for new in (False, True)]
+open("pids.tmp", "w").write(" ".join(map(str, [os.getpid()] + [p.pid for p in helpers])))
+os.rename("pids.tmp", "pids")
+print("last words", file=sys.stderr, flush=True)
+input()
+"""
+
+
+def survivors():
+    return [pid for pid in Path("pids").read_text().split() if Path("/proc", pid).exists()]
+
+
+@pytest.mark.parametrize("script, message", [
+    ("sys.exit(7)", "exited with the code 7"),
+    ("os.kill(os.getpid(), 9)", "signal 9"),
+    ("time.sleep(100)", "flush its output"),
+    ("while True: print('x' * 9999, end='')", "floods its standard output"),
+    ("while True: print(flush=False, end='\\n' * 9999)", "floods its standard output"),
+    ("while True: print('last words' * 9999, file=sys.stderr)", "floods its standard error"),
+    ("print('Loading…', flush=True)", 'no JSON object, "Loading…"'),
+    ("print('{\"means\": [', flush=True)", "is not valid JSON"),
+    ("print('{}\\n{}', flush=True)", "more than one line"),
+    ("print('{\"mean\": 1}', flush=True)", 'lacks the key "means"'),
+    ("print('{\"means\": [[1, 2]]}', flush=True)", "must be numbers in the shape 1 × 1"),
+])
+def test_a_broken_program_is_explained_and_leaves_nothing_behind(script, message):
+    run = check("filter", "--timeout", 2 if "sleep" in script else 60, script=PRELUDE + script)
+    assert run.refused(message, 'the request: {"op":"filter"', "last words")
+    assert survivors() == []
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_leaves_nothing_behind(number):
+    Path("subject.py").write_text(PRELUDE + "time.sleep(100)")
+    process = subprocess.Popen([PROGRAM, "check", "filter", "--", sys.executable, "subject.py"],
+                               preexec_fn=lambda: signal.signal(number, signal.SIG_DFL))
+    while not os.path.exists("pids") and process.poll() is None:
+        time.sleep(0.01)
+    process.send_signal(number)
+    assert process.wait() == -number and survivors() == []
+
+
+@pytest.mark.parametrize("arguments, message", [
+    (["filter"], "name the program to check"),
+    (["filter", "--", "./absent"], "./absent: cannot be started"),
+    (["ensemble", "--", "cat"], "--kind is required"),
+    (["sampler", "--alpha", "nan", "--", "cat"], "--alpha"),
+])
+def test_bad_usage(arguments, message):
+    assert bayescheck("check", *arguments).refused(message)
+
+
+def test_draws():
+    rng = np.random.RandomState(1)
+    for name, scale, count in [("a", 1, 20_000), ("b", 1, 15_000), ("wide", 1.1, 20_000),
+                               ("few", 1, 20)]:
+        draws = scale * rng.standard_normal((count, 2))
+        np.savetxt(name, draws[np.argsort(draws[:, 0])], header="x loglik")
+    passed = bayescheck("check", "draws", "a", "b")
+    assert passed.code == 0 and "cannot see a kernel that never moves" in passed.out
+    failed = bayescheck("check", "draws", "a", "wide", "--json")
+    assert failed.code == 1 and failed.json["findings"][0]["check"].startswith("the variance of")
+    assert bayescheck("check", "draws", "a", "few").code == 3
+    Path("weighted").write_text("x,weight\n1,1\n2,3\n")
+    assert bayescheck("check", "draws", "weighted", "weighted").refused("unequal weights")

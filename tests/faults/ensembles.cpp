@@ -1,0 +1,106 @@
+#include "zoo.hpp"
+#include <bayescheck/filter/ensemble.hpp>
+#include <bayescheck/suite/subjects.hpp>
+
+namespace bayescheck::zoo {
+namespace {
+
+enum class Variant : std::uint8_t {
+  plain,
+  centred,
+  rescaled,
+  stale_mean,
+  rows_divided,
+  unperturbed,
+  over_n,
+  variance_for_sd,
+  shared_noise
+};
+
+Matrix perturbed_observations(const AnalysisProblem& problem, Variant variant) {
+  using enum Variant;
+  const auto n = static_cast<double>(problem.members.cols());
+  const Vector centre = problem.members.rowwise().mean() * (variant == stale_mean ? 0 : 1);
+  const Matrix anomalies = problem.members.colwise() - centre;
+  const Matrix cross =
+      times(anomalies, times(problem.H, anomalies).transpose()) / (variant == over_n ? n : n - 1);
+  const Matrix spread = times(problem.H, cross);
+  const Matrix scaling = problem.R.diagonal().cwiseSqrt().cwiseInverse().asDiagonal();
+  const Matrix scaled_r = variant == rows_divided ? times(times(scaling, scaling), problem.R)
+                                                  : times(times(scaling, problem.R), scaling);
+  const Matrix gain = times(
+      times(times(cross, scaling), inverse(times(times(scaling, spread), scaling) + scaled_r)),
+      scaling);
+
+  Matrix noise = times(variant == variance_for_sd ? problem.R : cholesky(problem.R),
+                       Random(problem.seed).normal(problem.y.size(), problem.members.cols()));
+  if (variant == centred || variant == rescaled) noise.colwise() -= Vector(noise.rowwise().mean());
+  if (variant == rescaled) noise *= std::sqrt(n / (n - 1));
+  if (variant == unperturbed) noise.setZero();
+  if (variant == shared_noise) noise = Vector(noise.col(0)).replicate(1, noise.cols());
+  return problem.members +
+         times(gain, (noise - times(problem.H, problem.members)).colwise() + problem.y);
+}
+
+Specimen specimen(const char* name, Expected expected, const char* named_as,
+                  const Analysis& analysis, EnsembleKind kind) {
+  return {kind == EnsembleKind::stochastic ? "ensemble --kind stochastic"
+                                           : "ensemble --kind square-root",
+          name, expected, named_as,
+          [=](const JudgeOptions& options) { return judge_ensemble(analysis, kind, options); }};
+}
+
+Specimen specimen(const char* name, Expected expected, const char* named_as, Variant variant,
+                  EnsembleKind kind = EnsembleKind::stochastic) {
+  return specimen(
+      name, expected, named_as,
+      [=](const AnalysisProblem& problem) { return perturbed_observations(problem, variant); },
+      kind);
+}
+
+Matrix rotated(const AnalysisProblem& problem) {
+  Random random(problem.seed);
+  return ensemble::rotate(subjects::square_root_ensemble(problem), random);
+}
+
+// A reflection keeps AAᵀ, but not the zero sum of the anomalies.
+Matrix carelessly_rotated(const AnalysisProblem& problem) {
+  Matrix members = subjects::square_root_ensemble(problem);
+  members.col(0) = 2 * members.rowwise().mean().eval() - members.col(0);
+  return members;
+}
+
+Matrix square_root_over_n(AnalysisProblem problem) {
+  problem.R *=
+      static_cast<double>(problem.members.cols()) / static_cast<double>(problem.members.cols() - 1);
+  return subjects::square_root_ensemble(problem);
+}
+
+}  // namespace
+
+std::vector<Specimen> ensembles() {
+  using enum Expected;
+  constexpr auto square_root = EnsembleKind::square_root;
+  return {
+      specimen("anomalies are taken about a stale mean", fails, "stale mean", Variant::stale_mean),
+      specimen("the rows of a correlated R are divided by the variances", fails, "rows of R",
+               Variant::rows_divided),
+      specimen("the observations are not perturbed", fails, "not perturbed", Variant::unperturbed),
+      specimen("N for N − 1", fails, "divided by N", Variant::over_n),
+      specimen("the perturbations have the sd R", fails, "times the variance",
+               Variant::variance_for_sd),
+      specimen("all members share one perturbation", fails, "share one", Variant::shared_noise),
+      specimen("plain perturbations", passes, "", Variant::plain),
+      specimen("centred perturbations", passes, "", Variant::centred),
+      specimen("centred and rescaled perturbations", passes, "", Variant::rescaled),
+      specimen("the anomalies get the full gain", fails, "full gain", Variant::unperturbed,
+               square_root),
+      specimen("N for N − 1", fails, "divided by N", square_root_over_n, square_root),
+      specimen("a rotation moves the mean", fails, "It fails with", carelessly_rotated,
+               square_root),
+      specimen("the symmetric transform", passes, "", subjects::square_root_ensemble, square_root),
+      specimen("a random rotation that keeps the mean", passes, "", rotated, square_root),
+  };
+}
+
+}  // namespace bayescheck::zoo

@@ -1,0 +1,110 @@
+#include "support.hpp"
+#include <bayescheck/check/ladder.hpp>
+#include <bayescheck/stability/shifts.hpp>
+#include <bayescheck/stats/distributions.hpp>
+#include <bayescheck/suite/matchers.hpp>
+#include <bayescheck/suite/subjects.hpp>
+
+namespace bayescheck {
+namespace {
+
+Vector normal_pair(Random& random) {
+  return random.normal(2);
+}
+
+// It keeps N(0, I), but circles one way.
+Vector turn(const Vector& x, Random& /*random*/) {
+  return Vector{{-x[1], x[0]}};
+}
+
+TEST(Matchers, MatchRightCodeAndExplainWrongCode) {
+  EXPECT_THAT(subjects::pcn, IsPosteriorSampler({.pcn = true}, {.draws = 100'000}));
+  EXPECT_THAT(subjects::extended_filter, IsExtendedKalmanFilter());
+  EXPECT_THAT(subjects::square_root_ensemble, IsEnsembleUpdate(EnsembleKind::square_root));
+  EXPECT_THAT(turn, IsInvariantFor(normal_pair, {.draws = 50'000, .threads = 2}));
+  EXPECT_THAT(turn, testing::Not(IsReversibleFor(normal_pair)));
+
+  const Distance zero = [](const DistanceProblem& /*problem*/) { return 0.0; };
+  testing::StringMatchResultListener listener;
+  EXPECT_FALSE(testing::ExplainMatchResult(IsWassersteinDistance(), zero, &listener));
+  EXPECT_TRUE(contains(listener.str(), "expected   3\n  observed   0"));
+}
+
+TEST(Judges, AnExceptionOrAWrongShapeIsAFinding) {
+  const Judgement thrown =
+      judge_distance([](const DistanceProblem&) -> double { throw std::runtime_error("boom"); });
+  EXPECT_EQ(thrown.verdict, Verdict::fail);
+  EXPECT_TRUE(contains(thrown.summary, "boom"));
+  EXPECT_TRUE(contains(judge_filter([](const FilterProblem&) { return FilterAnswer{}; }).summary,
+                       "there must be 1 means"));
+  EXPECT_TRUE(contains(judge_sampler([](const SamplerProblem&) { return scalar(0); }).summary,
+                       "the states must be 1 × 200"));
+}
+
+TEST(Judges, TooFewDrawsAreInconclusive) {
+  EXPECT_EQ(judge_sampler(subjects::pcn, {}, {.draws = 2000}).verdict, Verdict::inconclusive);
+  EXPECT_EQ(judge_ensemble(subjects::stochastic_ensemble, EnsembleKind::stochastic, {.draws = 500})
+                .verdict,
+            Verdict::inconclusive);
+}
+
+TEST(Judges, NeverSpendMoreDrawsThanAllowed) {
+  Index asked = 0;
+  const Sampler counting = [&](const SamplerProblem& problem) {
+    asked += problem.starts.cols();
+    return subjects::pcn(problem);
+  };
+  EXPECT_EQ(judge_sampler(counting, {}, {.draws = 20'000}).draws, asked);
+  EXPECT_LE(asked, 20'000);
+}
+
+TEST(Judges, ThreadsChangeNothing) {
+  const auto run = [](int threads) {
+    Random random(1);
+    return run_kernel(turn, normal_pair, 5000, random, threads).ends;
+  };
+  EXPECT_EQ(run(1), run(3));
+}
+
+TEST(Calibration, TheJudgeOfDraws) {
+  constexpr int seeds = 1000;
+  int alarms = 0;
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    Random random(seed);
+    const Matrix a = random.normal(2, 100).array().exp();
+    const Matrix b = random.normal(2, 100).array().exp();
+    alarms += judge_draws(a, b, {"x", "y"}, {.seed = seed, .alpha = 0.05}).verdict == Verdict::fail
+                  ? 1
+                  : 0;
+  }
+  EXPECT_LE(alarms, binomial_interval(seeds, 0.05, 1e-6).highest);
+}
+
+// The priors N(0, I) and N(0, 1.2²·I) in 10 dimensions meet y = x + N(0, 9I) with y = 1.
+TEST(Calibration, IntervalsForShiftsCoverTheTruth) {
+  constexpr int runs = 400;
+  const auto weights = [](const Matrix& x) -> Vector {
+    const Vector likelihood = (-(x.array() - 1).square().colwise().sum() / 18).exp();
+    return likelihood / likelihood.sum();
+  };
+  const double mean_shift = 1.44 / 10.44 - 0.1;
+  const double sd_shift = std::sqrt(9 * 1.44 / 10.44) - std::sqrt(0.9);
+  Random random(1);
+  for (const bool paired : {true, false}) {
+    Vector covered = Vector::Zero(2);
+    for (int run = 0; run < runs; ++run) {
+      const Matrix a = random.normal(10, 1000);
+      const Matrix b = 1.2 * (paired ? a : random.normal(10, 1000));
+      const auto [mean, sd] = quantity_shift(a.row(0), weights(a), b.row(0), weights(b), paired);
+      covered[0] += std::abs(mean.difference() - mean_shift) < 1.96 * mean.error ? 1 : 0;
+      covered[1] += std::abs(sd.difference() - sd_shift) < 1.96 * sd.error ? 1 : 0;
+    }
+    for (const double count : covered) {
+      EXPECT_TRUE(test_rate(std::lround(count), runs, 0.95, 1e-4).passed())
+          << count << " of " << runs;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace bayescheck

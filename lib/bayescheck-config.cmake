@@ -3,6 +3,7 @@ find_dependency(Eigen3 3.4 NO_MODULE)
 find_dependency(LAPACK)
 find_dependency(Threads)
 find_dependency(fmt)
+find_dependency(hwy CONFIG)
 include(${CMAKE_CURRENT_LIST_DIR}/bayescheck-targets.cmake)
 
 foreach(component IN LISTS bayescheck_FIND_COMPONENTS)

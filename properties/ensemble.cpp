@@ -167,7 +167,12 @@ PROPERTY(
         "On 40 chaotic variables the analysis RMSE is 0.22 for the stochastic filter and 0.18 for "
         "the square-root one, while a free run loses all skill.",
     .source = "The benchmark figures of the DAPPER package", .evidence = Evidence::experiment,
-    .golden = {"lorenz96_published.json"}) {
+    .golden = {"lorenz96_published.json", "lorenz96_step.json"}) {
+  // A twin cannot see an error in the model that both of its halves share.
+  const auto rows = golden_rows("lorenz96_step.json");
+  Vector x(rows.size());
+  for (Index i = 0; const GoldenRow& row : rows) x[i++] = row["x"];
+  for (Index i = 0; const GoldenRow& row : rows) expect_golden("next", row, lorenz96::step(x)[i++]);
   constexpr Index spin_up = 400;
   constexpr Index cycles = spin_up + 5000;
   const auto [model, truth] = lorenz96::twin(cycles, random_stream());

@@ -18,6 +18,12 @@ PROPERTY(Kalman, MatchesBatchConditioning,
   for_all(200, [] {
     const FilterProblem problem = draw_filter_problem(true);
     expect_same_answer(subjects::kalman_filter(problem), condition_jointly(problem));
+
+    const auto& [f, q, h, r, y] = problem.steps[0];
+    const kalman::Update step =
+        kalman::update(Gaussian(problem.mean, problem.cov), {h, r}, Vector::Zero(y.size()));
+    expect_close("K·S against PHᵀ", step.gain * (h * problem.cov * h.transpose() + r),
+                 problem.cov * h.transpose(), filter_rounding);
   });
 }
 

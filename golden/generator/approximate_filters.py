@@ -53,8 +53,25 @@ def spread(members: int) -> dict[str, Real]:
     return {"spread": 1 - first, "error": (1 + mpf(1) / members) * (1 - 2 * first + 2 * second)}
 
 
+def lorenz96_step(start: list[float]) -> list[dict[str, Real]]:
+    def slope(x: Real) -> Real:
+        n = len(x)
+        return mp.matrix([(x[(i + 1) % n] - x[(i - 2) % n]) * x[(i - 1) % n] - x[i] + 8
+                          for i in range(n)])
+
+    x, dt, stages = mp.matrix(start), mpf(0.05), [mp.zeros(len(start), 1)]
+    for share in (0, 0.5, 0.5, 1):
+        stages.append(slope(x + share * dt * stages[-1]))
+    end = x + dt * (stages[1] + 2 * stages[2] + 2 * stages[3] + stages[4]) / 6
+    return [{"x": before, "next": after} for before, after in zip(start, end)]
+
+
 def tables() -> list[Table]:
     return [
+        Table(name="lorenz96_step",
+              formula="one Runge-Kutta step of 0.05 on a ring of five variables, with the forcing 8",
+              tolerances={"next": {"absolute": 1e-14}}, accuracy="a few roundings",
+              rows=lorenz96_step([1, -2.5, 7, 0.25, 4])),
         Table(name="extended_diverges",
               formula="F = Q = 1, h = arctan, R = 1e-4, y = 0, P0 = 4; m0 = 2, and 1 in the control",
               tolerances={"estimate": relative(1e-13), "sd": relative(1e-13),

@@ -79,8 +79,9 @@ def main(bench, wanted=""):
             for key, array in arrays.items():
                 np.save(Path(folder, key), array)
             output, memory = run([Path(bench).resolve(), f"--benchmark_filter={kind}",
+                                  "--benchmark_repetitions=5", "--benchmark_min_time=0.05",
                                   "--benchmark_format=json"], folder)
-            (ours,) = output["benchmarks"]
+            ours = min(output["benchmarks"][:5], key=lambda result: result["real_time"])
             seconds = ours["real_time"] * 1e-9
             cells = [name, duration(seconds / steps), f"{memory:.0f} MB"]
             dense = kind == "transport" and arrays["x"].shape[1] > 1

@@ -61,9 +61,9 @@ def chain():
 
 
 work, times = globals()[sys.argv[1]](), []
-while sum(times) < 1:
+while sum(times) < 2 or len(times) < 3 and sum(times) < 10:
     start = time.perf_counter()
     answer = work()
     times.append(time.perf_counter() - start)
 answer = np.linalg.norm(answer) if np.ndim(answer) else answer
-print(json.dumps({"seconds": float(np.median(times)), "answer": float(answer)}))
+print(json.dumps({"seconds": min(times), "answer": float(answer)}))

@@ -125,13 +125,13 @@ NILE = {"mean": 0, "cov": 1e7 - 1469.1, "F": 1, "Q": 1469.1, "H": 1, "R": 15099}
 
 @pytest.mark.parametrize("gaps", [[], [0, *range(20, 40), 99]])
 def test_filter_agrees_with_statsmodels_on_the_nile(gaps):
-    table = nile.load_pandas().data
+    table = nile.load_pandas().data.astype(float)
     table.loc[gaps, "volume"] = np.nan
     table.to_csv("nile.csv")
     Path("model.json").write_text(json.dumps(NILE))
-    peer = KalmanSmoother(1, 1, design=[[1]], obs_cov=[[15099]], transition=[[1]], selection=[[1]],
-                          state_cov=[[1469.1]], tolerance=0)
-    peer.bind(table.volume.to_numpy().copy())
+    peer = KalmanSmoother(1, 1, design=[[1.0]], obs_cov=[[15099.0]], transition=[[1.0]],
+                          selection=[[1.0]], state_cov=[[1469.1]], tolerance=0)
+    peer.bind(table.volume.to_numpy(float).copy())
     peer.initialize_known(np.zeros(1), np.array([[1e7]]))
     theirs = peer.smooth()
 

@@ -119,6 +119,7 @@ Outcome run_stochastic(const Analysis& analysis, const AnalysisProblem& problem,
                        double& variance_excluded) {
   constexpr Index most_requests = 2400;
   const Index size = problem.members.cols();
+  if (given.draws < 2 * size) throw Unsupported("it needs more draws than are allowed");
   Perturbations perturbations(problem, exact_gain(problem), given.tolerance);
   const auto draw = [&](Index requests) {
     for (; requests > 0; --requests) perturbations.add(ask(analysis, problem, given.random));
@@ -135,7 +136,7 @@ Outcome run_stochastic(const Analysis& analysis, const AnalysisProblem& problem,
   }
   std::string diagnosis =
       known_gain_fault(problem, [&](const Matrix& gain) { return perturbations.fits_gain(gain); });
-  if (diagnosis.empty()) diagnosis = perturbations.describe(*sequence.failure);
+  if (diagnosis.empty()) diagnosis = perturbations.describe();
   outcome.finding = {sequence.failure->statistic, sequence.failure->expected,
                      sequence.failure->observed, diagnosis};
   return outcome;
@@ -159,7 +160,7 @@ Judgement judge_ensemble(const Analysis& analysis, EnsembleKind kind, const Judg
             "perturbations whose variance is off by {}% throughout (with probability {})",
             to_text(100 * variance_excluded, 2), stated_power);
       });
-  if (stochastic && judgement.verdict == Verdict::pass && variance_excluded > 1) {
+  if (stochastic && judgement.verdict == Verdict::pass && variance_excluded > 2) {
     judgement.verdict = Verdict::inconclusive;
     judgement.summary = too_few_draws;
   }

@@ -66,6 +66,12 @@ void Perturbations::add(const Matrix& members) {
   correlations_ += product(white, anomaly_);
 }
 
+bool Perturbations::centred() const {
+  return (squared_means_.array() / updates_ <
+          0.01 / static_cast<double>(expected_.cols()) + square(slack_))
+      .all();
+}
+
 std::vector<TestResult> Perturbations::tests(double level) const {
   const auto n = static_cast<double>(expected_.cols());
   const double share = level / static_cast<double>(4 * std::max<Index>(means_.size(), 1));
@@ -73,7 +79,7 @@ std::vector<TestResult> Perturbations::tests(double level) const {
   const double degrees = updates_ * (n - 1);
   const Interval spread = chi_squared_interval(degrees, share / 2);
   const double mean_spread = chi_squared_interval(updates_, share).highest / updates_;
-  const double rescaling = n / (n - 1);
+  const double rescaling = centred() ? n / (n - 1) : 1;
 
   std::vector<TestResult> results{
       {"a member's distance from where the gain can take it", 0, off_range_, 0, rounding_, 0}};
@@ -90,7 +96,7 @@ std::vector<TestResult> Perturbations::tests(double level) const {
         square(std::sqrt(mean_spread / n) + slack_));
     add("their correlation with the forecast", 0, correlations_[k] / updates_, -correlation_limit,
         correlation_limit);
-    // Only perturbations that are centred may be rescaled, but one update cannot tell which are.
+
     add("the variance of the whitened perturbations", 1, squares_[k] / degrees,
         square(std::max(std::sqrt(spread.lowest / degrees) - slack_, 0.0)),
         square(std::sqrt(rescaling * spread.highest / degrees) + slack_));
@@ -110,19 +116,19 @@ bool Perturbations::fits_gain(const Matrix& gain) const {
                  rounding_;
 }
 
-std::string Perturbations::describe(const TestResult& failure) const {
+std::string Perturbations::describe() const {
   if (std::isnan(off_range_)) return "A member is not a finite number.";
   if (!fits_gain(gain_)) return "The members move by the wrong gain.";
   const auto n = static_cast<double>(expected_.cols());
   if (squares_.maxCoeff() < updates_ * n * (1e-6 + square(slack_))) {
-    return name_faults({squared_means_.maxCoeff() * n < 0.01 * updates_
-                            ? "the observations are not perturbed"
-                            : "all members share one perturbation"});
+    return name_faults(
+        {centred() ? "the observations are not perturbed" : "all members share one perturbation"});
   }
-  if (failure.expected == 1) {
-    return fmt::format("The perturbations have {} times the variance R in that direction; each "
-                       "must be drawn from N(0, R).",
-                       to_text(failure.observed, 3));
+  for (const TestResult& test : tests(1e-3)) {
+    if (test.expected != 1 || test.passed()) continue;
+    return fmt::format("In one direction the perturbations have {} times the variance R; each must "
+                       "be drawn from N(0, R).",
+                       to_text(test.observed, 3));
   }
   return "Each member must move by K(y + ε − Hx) for its own x and ε. Is this a square-root "
          "filter?";

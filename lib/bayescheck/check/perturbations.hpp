@@ -17,9 +17,10 @@ class Perturbations {
 
   /// Would this gain explain the members' mean?
   [[nodiscard]] bool fits_gain(const Matrix& gain) const;
-  [[nodiscard]] std::string describe(const TestResult& failure) const;
+  [[nodiscard]] std::string describe() const;
 
  private:
+  [[nodiscard]] bool centred() const;
   Matrix gain_;
   Vector innovation_;  // of the mean
   Matrix expected_;

@@ -16,6 +16,7 @@ using namespace judging;
 
 constexpr Index largest_request = 4000;  // so that a slow sampler answers within its time limit
 constexpr Index pilot_size = 200;
+constexpr Index diagnostic_draws = 16'000;
 
 // Cases of one or two steps show the kernel itself. Longer ones let an error in its target build
 // up.
@@ -78,14 +79,14 @@ class SamplerTrial {
     // Whether a slow kernel gets more steps is decided on draws of their own.
     const SamplerProblem as_listed = problem_;
     const Index pilot = shows_kernel(problem_) ? 0 : std::min(pilot_size, given_.draws / 2);
-    if (pilot > 1 && mobility(ask(pilot)) < 0.25) problem_.steps *= 8;
+    if (pilot > 1 && mobility(ask(problem_, pilot)) < 0.25) problem_.steps *= 8;
     const Sequence sequence = test_in_batches(
         given_.level, given_.draws - pilot, [&](Index more) { draw(more); },
         [&](double level) { return tests(level); });
     Outcome outcome = sequence.failure
                           ? Outcome{.finding = explain(*sequence.failure)}
                           : judge_movement(moved_, given_.tolerance, !shows_kernel(problem_));
-    outcome.draws = sequence.draws + pilot;
+    outcome.draws = spent_;
     if (outcome.finding) {
       SamplerProblem request = as_listed;
       request.starts = moved_.starts.leftCols(std::min<Index>(moved_.starts.cols(), 3));
@@ -100,8 +101,8 @@ class SamplerTrial {
   }
 
  private:
-  Transitions ask(Index count) {
-    SamplerProblem request = problem_;
+  Transitions ask(SamplerProblem request, Index count) {
+    spent_ += count;
     request.seed = request_seed(given_.random);
     request.starts = target_.draw(count, given_.random);
     const Matrix ends = sampler_(request);
@@ -111,7 +112,7 @@ class SamplerTrial {
 
   void draw(Index count) {
     for (; count > 0; count -= largest_request) {
-      const Transitions more = ask(std::min(count, largest_request));
+      const Transitions more = ask(problem_, std::min(count, largest_request));
       moved_.append(more);
       if (demands_.pcn && shows_kernel(problem_)) {
         reference_.append(
@@ -149,10 +150,21 @@ class SamplerTrial {
       finding.diagnosis = "States that start in the posterior leave it.";
       if (problem_.mean.size() == 1 && target_.posterior()) in_users_units(finding);
     }
-    const std::string known =
-        known_sampler_fault(problem_, moved_, given_.tolerance, given_.random);
-    if (!known.empty()) finding.diagnosis += " " + known;
+    if (const std::string known = name_fault(); !known.empty()) finding.diagnosis += " " + known;
     return finding;
+  }
+
+  // A single step tells kernels apart best.
+  std::string name_fault() {
+    SamplerProblem one_step = problem_;
+    one_step.steps = 1;
+    Transitions seen;
+    while (seen.starts.cols() < diagnostic_draws && spent_ + largest_request <= given_.draws) {
+      seen.append(ask(one_step, largest_request));
+    }
+    return seen.starts.size() == 0
+               ? ""
+               : known_sampler_fault(one_step, seen, given_.tolerance, given_.random);
   }
 
   void in_users_units(Finding& finding) const {
@@ -175,6 +187,7 @@ class SamplerTrial {
   SamplerProblem problem_;
   SamplerTarget target_;
   Allowance& given_;
+  Index spent_ = 0;
   Transitions moved_;
   Transitions reference_;  // what pCN does with the same starts, or fresh exact draws
 };

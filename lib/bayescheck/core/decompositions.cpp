@@ -1,6 +1,7 @@
 #include <bayescheck/core/decompositions.hpp>
 #include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/text.hpp>
+#include <bayescheck/core/vectorize.hpp>
 
 #include <fmt/format.h>
 
@@ -63,7 +64,7 @@ Matrix covariance_factor(const Matrix& covariance, const Require& require, std::
 // The rotations of one row a against its pivot a₀ have rⱼ² = a₀² + … + aⱼ², so none waits for
 // another. On a lower row x they give xⱼ ← (rⱼ₋₁²·xⱼ − aⱼ·tⱼ₋₁)/(rⱼ₋₁·rⱼ), with tⱼ = a₀x₀ + … +
 // aⱼxⱼ.
-void triangularize(Matrix& a, Index rows) {
+BAYESCHECK_VECTORIZE void triangularize(Matrix& a, Index rows) {
   constexpr double negligible = 1e-150;
   for (Index i = 0; i < std::min(rows, a.cols()); ++i) {
     double largest = 0;
@@ -78,6 +79,7 @@ void triangularize(Matrix& a, Index rows) {
       if (std::abs(scale * a(i, j)) > negligible) a.col(i).swap(a.col(j));
     }
     const double pivot = scale * a(i, i);
+#pragma omp simd
     for (Index k = 0; k < below; ++k) t[k] *= pivot;
     double sum = square(pivot);
     double root = std::abs(pivot);
@@ -100,6 +102,7 @@ void triangularize(Matrix& a, Index rows) {
       root = next_root;
     }
     const double reciprocal = 1 / root;
+#pragma omp simd
     for (Index k = 0; k < below; ++k) t[k] *= reciprocal;
     a(i, i) = root / scale;
   }

@@ -52,7 +52,13 @@ void multiply(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>&
   constexpr Index cost_of_a_call = 256;  // in multiplications
   if (a.cols() != b.rows()) throw std::invalid_argument("multiply: the inner sizes differ");
   if (a.size() * b.cols() < cost_of_a_call) {
-    result = a.lazyProduct(b);
+    for (Index j = 0; j < b.cols(); ++j) {
+      for (Index i = 0; i < a.rows(); ++i) {
+        double sum = 0;
+        for (Index k = 0; k < a.cols(); ++k) sum += a(i, k) * b(k, j);
+        result(i, j) = sum;
+      }
+    }
     return;
   }
   const auto [m, n, k] = std::array{narrow(a.rows()), narrow(b.cols()), narrow(a.cols())};

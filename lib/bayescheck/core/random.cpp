@@ -17,6 +17,7 @@ struct Ziggurat {
   static constexpr double tail_start = 3.6541528853610088;
   std::array<double, 257> edges{};
   std::array<double, 257> heights{};
+  std::array<double, 256> steps{};  // the width of a layer over 2⁵³
 
   Ziggurat() {
     const double tail =
@@ -28,14 +29,14 @@ struct Ziggurat {
       edges[i + 1] = std::sqrt(-2 * std::log(area / edges[i] + bell(edges[i])));
     }
     for (int i = 0; i <= 256; ++i) heights[i] = bell(edges[i]);
+    for (int i = 0; i < 256; ++i) steps[i] = 0x1p-53 * edges[i];
   }
 
   [[gnu::always_inline]] double draw(Random& random) const {
     for (;;) {
       const std::uint64_t bits = random.bits();
       const std::size_t layer = bits & 255;
-      const double x =
-          static_cast<double>(static_cast<std::int64_t>(bits) >> 10) * 0x1p-53 * edges[layer];
+      const double x = static_cast<double>(static_cast<std::int64_t>(bits) >> 10) * steps[layer];
       if (std::abs(x) < edges[layer + 1]) [[likely]] {
         return x;
       }

@@ -10,11 +10,23 @@
 
 namespace bayescheck::kalman {
 
+namespace {
+
+// For a few states, Eigen's own products cost more to set up than to do.
+void add_product(const Matrix& a, const Vector& x, double sign, Vector& sum) {
+  for (Index j = 0; j < a.cols(); ++j) {
+    for (Index i = 0; i < a.rows(); ++i) sum[i] += a(i, j) * (sign * x[j]);
+  }
+}
+
+}  // namespace
+
 void Recursion::predict(const LinearModel& dynamics) {
   const Matrix& f = dynamics.matrix();
   const Matrix& root_q = dynamics.noise_factor();
   Require("kalman::predict").size("the number of columns of F", f.cols(), mean_.size());
-  next_mean_ = f.lazyProduct(mean_) + dynamics.noise().mean();
+  next_mean_ = dynamics.noise().mean();
+  add_product(f, mean_, 1, next_mean_);
   mean_.swap(next_mean_);
 
   // [√Q, FA] is a factor of FPFᵀ + Q.
@@ -59,7 +71,9 @@ double Recursion::update(const LinearModel& observation, const Vector& y) {
   }
   factor_ = array_.bottomRightCorner(n, k);
 
-  white_ = innovation_ = y - observation.noise().mean() - h.lazyProduct(mean_);
+  innovation_ = y - observation.noise().mean();
+  add_product(h, mean_, -1, innovation_);
+  white_ = innovation_;
   double log_likelihood = -static_cast<double>(m) * std::log(2 * std::numbers::pi) / 2;
   for (Index j = 0; j < m; ++j) {
     const double* const column = &array_(0, j);

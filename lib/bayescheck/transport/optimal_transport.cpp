@@ -2,6 +2,7 @@
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/transport/exact/integer_masses.hpp>
 #include <bayescheck/transport/exact/multiscale.hpp>
+#include <bayescheck/transport/monotone.hpp>
 #include <bayescheck/transport/optimal_transport.hpp>
 
 #include <bit>
@@ -95,7 +96,10 @@ class Solver {
     const int depth = std::max(problem_.trees[0].depth(), problem_.trees[1].depth());
     for (int level = 1; level <= depth; ++level) {
       for (const int side : {0, 1}) levels_.refine(side, level, cost);
-      if (level < depth) levels_.solve(cost, 1e-5, [&] { return cost_of_basis(cost); });
+      // A rough solution of every other level is the fastest start for the last.
+      if (level < depth && (depth - level) % 2 == 0) {
+        levels_.solve(cost, 1e-5, [&] { return cost_of_basis(cost); }, 3);
+      }
       if (problem_.options.on_progress) {
         problem_.options.on_progress(std::pow(3, level - depth) / 3);
       }

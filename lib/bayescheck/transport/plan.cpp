@@ -5,24 +5,6 @@
 #include <cmath>
 
 namespace bayescheck {
-namespace {
-
-std::vector<long double> cumulative_mass(const Vector& weights, const std::vector<Index>& order) {
-  std::vector<long double> sums;
-  sums.reserve(order.size());
-  long double total = 0;
-  for (const Index i : order) sums.push_back(total += weights[i]);
-  for (long double& sum : sums) sum /= total;
-  return sums;
-}
-
-}  // namespace
-
-std::vector<Index> atoms_in_order(const DiscreteMeasure& measure) {
-  std::vector<Index> order = measure.support();
-  std::ranges::stable_sort(order, {}, [&](Index i) { return measure.points()(0, i); });
-  return order;
-}
 
 void check_plan(const Plan& plan, const DiscreteMeasure& a, const DiscreteMeasure& b,
                 const Require& require) {
@@ -33,41 +15,6 @@ void check_plan(const Plan& plan, const DiscreteMeasure& a, const DiscreteMeasur
                     static_cast<double>(b.size() - 1));
     require.at_least("a move's mass", move.mass, 0);
   }
-}
-
-Plan monotone_plan(const DiscreteMeasure& a, const DiscreteMeasure& b) {
-  const Require require("monotone_plan");
-  require.size("the dimension of a", a.dimension(), 1);
-  require.size("the dimension of b", b.dimension(), 1);
-  auto order_a = atoms_in_order(a);
-  auto order_b = atoms_in_order(b);
-
-  // A cumulative mass near 1 cannot hold a light atom, so each half is coupled from its own end.
-  Plan plan;
-  Index lower_moves = 0;
-  for (int half = 0; half < 2; ++half) {
-    const auto mass_a = cumulative_mass(a.given_weights(), order_a);
-    const auto mass_b = cumulative_mass(b.given_weights(), order_b);
-    std::size_t i = 0;
-    std::size_t j = 0;
-    for (long double done = 0; done < 0.5L;) {
-      const long double next = std::min({mass_a[i], mass_b[j], 0.5L});
-      if (next > done) plan.push_back({order_a[i], order_b[j], static_cast<double>(next - done)});
-      done = next;
-      if (mass_a[i] == next) ++i;
-      if (mass_b[j] == next) ++j;
-    }
-    if (half == 0) lower_moves = std::ssize(plan);
-    std::ranges::reverse(order_a);
-    std::ranges::reverse(order_b);
-  }
-  const auto middle = plan.begin() + lower_moves;
-  std::reverse(middle, plan.end());
-  if (middle[-1].from == middle->from && middle[-1].to == middle->to) {
-    middle[-1].mass += middle->mass;
-    plan.erase(middle);
-  }
-  return plan;
 }
 
 double plan_distance(const Plan& plan, const DiscreteMeasure& a, const DiscreteMeasure& b, double p,

@@ -21,13 +21,6 @@ using Plan = std::vector<Move>;
 void check_plan(const Plan& plan, const DiscreteMeasure& a, const DiscreteMeasure& b,
                 const Require& require);
 
-/// The atoms with weight, from left to right.
-std::vector<Index> atoms_in_order(const DiscreteMeasure& measure);
-
-/// The coupling of two measures on ℝ that keeps their order, which is optimal for every p ≥ 1.
-/// Masses keep their relative accuracy in both tails.
-Plan monotone_plan(const DiscreteMeasure& a, const DiscreteMeasure& b);
-
 /// (Σ mass·min(‖x − y‖, longest_allowed)ᵖ)^(1/p), free of overflow and underflow at any scale.
 double plan_distance(const Plan& plan, const DiscreteMeasure& a, const DiscreteMeasure& b, double p,
                      double longest_allowed = infinity);

@@ -1,6 +1,7 @@
 #include <bayescheck/core/decompositions.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/transport/line_pair.hpp>
+#include <bayescheck/transport/monotone.hpp>
 #include <bayescheck/transport/optimal_transport.hpp>
 #include <bayescheck/transport/quantile_coupling.hpp>
 #include <bayescheck/transport/wasserstein.hpp>
@@ -35,7 +36,8 @@ LineMeasure as_line_measure(const Gaussian& law, double p) {
 
 double wasserstein(const DiscreteMeasure& a, const DiscreteMeasure& b, double p) {
   check(p, a.dimension(), b.dimension());
-  return plan_distance(optimal_plan(a, b, p), a, b, p);
+  return a.dimension() == 1 ? monotone_distance(a, b, p)
+                            : optimal_transport(a, b, {.p = p}).distance;
 }
 
 double wasserstein(const LineMeasure& a, const LineMeasure& b, double p) {

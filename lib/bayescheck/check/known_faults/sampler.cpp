@@ -10,7 +10,6 @@ namespace {
 
 using Recipe = SamplerTarget::Recipe;
 
-constexpr Index most_compared = 40'000;
 constexpr double fitting_score = 4;  // in standard errors, for the worst of all features
 
 struct Candidate {
@@ -58,10 +57,9 @@ std::vector<Candidate> candidates(const SamplerProblem& problem) {
 
 std::string known_sampler_fault(const SamplerProblem& problem, const Transitions& observed,
                                 double tolerance, Random& random) {
-  const Index count = std::min(observed.starts.cols(), most_compared);
-  const Matrix starts = observed.starts.leftCols(count);
+  const Matrix& starts = observed.starts;
   const SamplerTarget target(problem);
-  const Features seen = target.kernel_features({starts, observed.ends.leftCols(count)}, tolerance);
+  const Features seen = target.kernel_features(observed, tolerance);
 
   std::string best;
   double best_misfit = infinity;

@@ -85,9 +85,11 @@ char find_delimiter(std::span<const Line> lines) {
     return result;
   };
   const Fit blanks = fit(' ');
+  const Fit commas = fit(',');
   for (const char delimiter : {';', '\t', '|', ','}) {
     const Fit found = fit(delimiter);
     const bool blanks_fit_better = blanks.split >= found.split && blanks.texts < found.texts;
+    if (commas.split >= found.split && commas.texts == 0 && found.texts > 0) continue;
     if (found.split > 0 && 2 * found.split >= lines.size() && !blanks_fit_better) return delimiter;
   }
   return blanks.split > 0 && 2 * blanks.split >= lines.size() ? ' ' : ';';
@@ -95,7 +97,9 @@ char find_delimiter(std::span<const Line> lines) {
 
 std::size_t commonest_width(std::span<const Row> rows) {
   std::map<std::size_t, std::size_t> votes;
-  for (const Row& row : rows) votes[row.cells.size()] += row.numbers > 0 ? 1 : 0;
+  for (const Row& row : rows) {
+    votes[row.cells.size()] += row.numbers > row.texts ? 3 : row.numbers > 0 ? 1 : 0;
+  }
   return std::ranges::max_element(votes, {}, &decltype(votes)::value_type::second)->first;
 }
 
@@ -188,7 +192,7 @@ void refuse_bare_numbered_header(std::span<const Row> body, const std::string& f
 Layout lay_out(const Sample& sample, char delimiter, const std::string& file) {
   const std::vector<Row> rows = split_all(sample.lines, delimiter);
   const auto later = std::span(rows).subspan(rows.size() / 2);
-  const std::size_t width = commonest_width(later);
+  const std::size_t width = commonest_width(rows);
   if (width > most_columns) {
     fail_at(file, later[0].line.number,
             fmt::format("has {} columns, past the limit of {}", width, most_columns));
@@ -209,17 +213,14 @@ Layout lay_out(const Sample& sample, char delimiter, const std::string& file) {
     return lay_out(sample, ';', file);
   }
 
-  Layout layout{delimiter, width, first->line.number, Header::none,
-                std::vector<std::string>(width)};
+  Layout layout{delimiter, width, preamble.empty() ? 1 : preamble.back().line.number + 1,
+                Header::none, std::vector<std::string>(width)};
   const auto take_names = [&](const Row& row, Header kind) {
     const std::size_t skipped = row.cells.size() < width && !typical.cells.back().empty() ? 1 : 0;
     for (std::size_t i = 0; i + skipped < width && i < row.cells.size(); ++i) {
       layout.names[i + skipped] = row.cells[i];
     }
     layout.header = kind;
-    if (kind == Header::row) {
-      layout.first_line = preamble.empty() ? row.line.number + 1 : preamble.back().line.number + 1;
-    }
   };
   if (const Row* header = find_header(preamble, width, typical)) {
     take_names(*header, Header::row);

@@ -18,7 +18,7 @@ class ArcSearch {
 
   /// `partners` has, for each target, a point that sends mass to it. It only guides the choice of
   /// g.
-  void set_potentials(Vector v, const Matrix& partners);
+  void set_potentials(const Vector& v, const Matrix& partners);
 
   struct Hit {
     double reduced_cost;
@@ -44,12 +44,16 @@ class ArcSearch {
   struct Query;
 
   int add_box(int first, int last);
-  [[nodiscard]] double lower_bound(const Query& query, int box) const;
-  void visit(Query& query, int box);
+  // The plane and space have loops of their own; 0 stands for any dimension.
+  template <int Dimension>
+  [[nodiscard]] double lower_bound(const Query& query, int index) const;
+  template <int Dimension>
+  void visit(Query& query, int index);
   void scan(Query& query, const Box& leaf);
+  void offer(Query& query, const Hit& hit, double doubt);
 
   const Matrix& targets_;
-  Matrix coordinates_;  // the transpose, so that a leaf is scanned with vector instructions
+  Matrix coordinates_;  // the transpose, padded for a scan past the last leaf
   GroundCost cost_;
   int leaf_size_;
   std::vector<Box> boxes_;
@@ -57,7 +61,7 @@ class ArcSearch {
   Matrix half_widths_;
   Matrix gradients_;
   Vector v_;
-  Eigen::ArrayXd scratch_;
+
   std::vector<Hit> hits_;
 };
 

@@ -17,10 +17,18 @@ struct GroundCost {
 
   [[nodiscard]] double uncapped(double squared_length) const {
     const double s = squared_length * inverse_square_unit;
-    return gain * (p == 2 ? s : p == 1 ? std::sqrt(s) : std::pow(s, p / 2));
+    if (p == 2) return gain * s;
+    return gain * (p == 1 ? std::sqrt(s) : std::pow(s, p / 2));
   }
 
   double operator()(double squared_length) const { return std::min(uncapped(squared_length), cap); }
+
+  template <typename Array>
+  [[nodiscard]] Array of_each(const Array& squared_lengths) const {
+    if (p == 2) return (gain * (squared_lengths * inverse_square_unit)).min(cap);
+    if (p == 1) return (gain * (squared_lengths * inverse_square_unit).sqrt()).min(cap);
+    return squared_lengths.unaryExpr([this](double length) { return (*this)(length); });
+  }
 
   /// The gradient of an uncapped cost with respect to y is this multiple of y − x.
   [[nodiscard]] double slope(double squared_length, double cost) const {

@@ -64,9 +64,10 @@ class Multiscale {
   }
 
   /// Optimises until no pair of clusters has a reduced cost below −gap·(the cost of the basis).
-  /// `cost_of_basis` gives that cost, and 0 ends the search.
+  /// `cost_of_basis` gives that cost, and 0 ends the search. A coarse level stops after a few
+  /// `rounds`.
   template <typename BasisCost>
-  void solve(const GroundCost& cost, double gap, const BasisCost& cost_of_basis) {
+  void solve(const GroundCost& cost, double gap, const BasisCost& cost_of_basis, int rounds = -1) {
     const auto integer_cost = [&](int source, int sink) {
       return static_cast<Number>(cost_of(source, sink, cost) / cost_quantum);
     };
@@ -74,8 +75,25 @@ class Multiscale {
     std::array searches{ArcSearch(clusters_[0].centres, cost),
                         ArcSearch(clusters_[1].centres, cost)};
 
+    // Neighbours in the tree differ in their last bit, and the basis mostly needs arcs to those.
+    for (const auto& flow : basis_) {
+      for (const int flips : {1, 2, 3}) {
+        const int i = flow.source ^ (flips & 1);
+        const int j = flow.sink ^ (flips >> 1);
+        if (i < clusters_[0].size() && j < clusters_[1].size()) {
+          simplex.add_arc(i, j, integer_cost(i, j));
+        }
+      }
+    }
+    simplex.optimize(static_cast<Number>(-1e-4 * cost_of_basis() / cost_quantum));
+    basis_ = simplex.basis();
+
+    // The fewer boxes a search can prune, the more it should bring back.
+    const std::size_t hits_wanted = cost.p == 2 && clusters_[0].centres.rows() <= 3 ? 4 : 8;
+
     // The sides take turns, since a heavy cluster needs more arcs than one search gives it.
-    for (int side = clusters_[0].size() < clusters_[1].size() ? 1 : 0;; side = 1 - side) {
+    for (int side = clusters_[0].size() < clusters_[1].size() ? 1 : 0; rounds-- != 0;
+         side = 1 - side) {
       read_potentials(simplex);
       const double current_cost = cost_of_basis();
       if (current_cost == 0) return;
@@ -94,8 +112,9 @@ class Multiscale {
       search.set_potentials(potentials_[1 - side], partners(1 - side));
       bool improvable = false;
       for (; cluster < clusters_[side].size(); ++cluster) {
-        for (const auto& hit : search.find(&clusters_[side].centres(0, cluster),
-                                           potentials_[side][cluster], threshold, 4, is_below)) {
+        for (const auto& hit :
+             search.find(&clusters_[side].centres(0, cluster), potentials_[side][cluster],
+                         threshold, hits_wanted, is_below)) {
           const auto [i, j] = arc_to(hit.target);
           simplex.add_arc(i, j, integer_cost(i, j));
           improvable = true;

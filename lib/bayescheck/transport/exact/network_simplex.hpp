@@ -70,7 +70,7 @@ class NetworkSimplex {
 
   /// Pivots until no arc has a reduced cost below the threshold, on the best arc of each block.
   void optimize(const Number& threshold) {
-    const std::size_t block = 64;
+    const std::size_t block = 32;
     std::size_t next = 0;
     for (std::size_t idle = 0; idle < arcs_.size();) {
       Number lowest = threshold;

@@ -109,7 +109,7 @@ class TreePotentials {
     }
     runs_.back().next = 0;
     offsets_.assign(runs_.size(), 0);
-    most_runs_ = 24 * runs_.size();
+    most_runs_ = 14 * runs_.size();
   }
 
   std::vector<Number> values_;

@@ -1,0 +1,18 @@
+#pragma once
+
+// The coupling of two measures on ℝ that keeps their order, which is optimal for every p ≥ 1.
+// Masses keep their relative accuracy in both tails.
+
+#include <bayescheck/transport/plan.hpp>
+
+namespace bayescheck {
+
+/// The atoms with weight, from left to right.
+std::vector<Index> atoms_in_order(const DiscreteMeasure& measure);
+
+Plan monotone_plan(const DiscreteMeasure& a, const DiscreteMeasure& b);
+
+/// The distance that the plan attains.
+double monotone_distance(const DiscreteMeasure& a, const DiscreteMeasure& b, double p);
+
+}  // namespace bayescheck

@@ -80,6 +80,11 @@ COUNTEREXAMPLE(
                      {"predicted limit", density_of(limit), Style::dashed}}});
 }
 
+double sample_variance(const Matrix& members) {
+  return (members.array() - members.mean()).square().sum() /
+         static_cast<double>(members.size() - 1);
+}
+
 struct Expected {
   double spread;  // the mean of the analysis variance
   double error;   // the mean square error of the analysis mean
@@ -118,16 +123,16 @@ COUNTEREXAMPLE(
     for (Index run = 0; run < runs; ++run) {
       const double truth = random.normal();
       const Matrix forecast = random.normal(1, size);
-      const double s = ensemble::statistics(forecast).variances()[0];
+      const double s = sample_variance(forecast);
       const double k = s / (s + 1);
       const Gaussian analysis = ensemble::statistics(
           ensemble::stochastic_update(forecast, observation, scalar(truth + random.normal()),
-                                      random, ensemble::Perturbations::plain));
-      errors[run] = analysis.mean()[0] - truth;
+                                      random, ensemble::Perturbations::plain);
+      errors[run] = analysis.mean() - truth;
       standard_errors[run] = errors[run] / std::sqrt((1 + 1 / n) * (square(1 - k) + square(k)));
-      spreads[run] = analysis.variances()[0];
+      spreads[run] = sample_variance(analysis);
       predicted_spreads[run] =
-          ensemble::statistics((1 - k) * forecast + k * random.normal(1, size)).variances()[0];
+          sample_variance((1 - k) * forecast + k * random.normal(1, size));
     }
     expect_passes(
         "errors over their predicted sd",

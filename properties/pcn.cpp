@@ -181,7 +181,7 @@ PROPERTY(Pcn, InvariantInLaw,
 PROPERTY(Pcn, AcceptanceRate,
          .statement = "The state changes at the rate 1 − (2/π)·arctan(β/√8) at stationarity, and "
                       "1/√(1 + β²) from u = 0.",
-         .source = "Derived in docs/theory.md", .evidence = Evidence::statistical,
+         .source = "Derived in docs/sampling.md", .evidence = Evidence::statistical,
          .golden = {"pcn_acceptance.json"}) {
   const auto stationary_rate = [](double beta) {
     return 1 - 2 / pi * std::atan(beta / std::sqrt(8));

@@ -75,6 +75,8 @@ TEST(Table, NamesThePlaceOfWhatIsWrongOrAmbiguous) {
       {"x,y,z\n1,2\n3,4\n", "line 1: names 3 columns, but the rows have 2"},
       {"x,x\n1,2\n", "columns 1 and 2 are both x"},
       {"name,x\na,1\nb,2\nTotal,3\n", "line 4, column 1 (name): this row is a total"},
+      {"x\nabout 1.5\n2\n3\n", "line 2, column 1 (x): \"about 1.5\" is not a number"},
+      {"x\n1\nnot known\n3\n4\n", "line 3, column 1"},
       {"x,y\n", "no row of numbers"},
       {"\n\n", "holds no rows"},
       {std::string("\xFF\xFEx\0", 4), "save it as CSV in UTF-8"},
@@ -111,6 +113,7 @@ TEST(Table, ASeriesKeepsItsGaps) {
   EXPECT_EQ(gaps("a,b\n1,\n,\n\n3,4\n"), 3);
   EXPECT_EQ(gaps("a\tb\n\t2\n\t\n3\t4\n"), 3);
   EXPECT_EQ(gaps(",\n1,2\n3,4\n"), 2);
+  EXPECT_EQ(gaps("day,y\nMo,1\n,\nTu,\nWe,3\n,\n"), 1);
   EXPECT_ERROR(gaps("y\n1\n\n2\n"), "line 3: is blank, which may be a gap");
   EXPECT_ERROR(gaps("y\n\n1\n2\n"), "line 2: is blank");
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// All that a claim needs. docs/writing-claims.md is the guide.
+// All that a claim needs. docs/developing.md is the guide.
 //
 //     PROPERTY(Topic, Name, .statement = "One sentence.", .source = "Where it is from") {
 //       for_all(100, [] {

@@ -129,6 +129,15 @@ bool is_preamble(const Row& row, const Row& typical, std::size_t width) {
          (row.cells.size() != width || row.labels > row.numbers + typical.labels);
 }
 
+// In a single column, "about 1.5" right below a name is a bad number, and no second title.
+bool is_slip_below_name(const Line& name, const Line& next) {
+  const bool is_word = trimmed(name.text).find_first_of(" =") == std::string_view::npos;
+  const std::string_view last_word = next.text.substr(next.text.rfind(' ') + 1);
+  const bool full_width = next.text.starts_with("\xEF\xBC");
+  return is_word && next.number == name.number + 1 &&
+         (full_width || parse_cell(last_word).kind == Cell::Kind::number);
+}
+
 bool can_name(const Row& row, std::size_t width, const Row& typical) {
   if (row.numbers > 0 || row.texts == 0) return false;
   // R leaves the column of row names out of the header, and some writers end each row with a
@@ -200,8 +209,12 @@ Layout lay_out(const Sample& sample, char delimiter, const std::string& file) {
   const Row& typical = *std::ranges::min_element(later, {}, [&](const Row& row) {
     return std::tuple(row.numbers == 0, row.cells.size() != width, row.texts);
   });
-  const auto first = std::ranges::find_if_not(
+  auto first = std::ranges::find_if_not(
       rows, [&](const Row& row) { return is_preamble(row, typical, width); });
+  if (width == 1 && first - rows.begin() >= 2 &&
+      is_slip_below_name(first[-2].line, first[-1].line)) {
+    --first;
+  }
   if (first == rows.end()) {
     fail_at(file, rows.back().line.number,
             fmt::format("no row of numbers comes before or in \"{}\"",
@@ -221,6 +234,7 @@ Layout lay_out(const Sample& sample, char delimiter, const std::string& file) {
       layout.names[i + skipped] = row.cells[i];
     }
     layout.header = kind;
+    layout.header_line = row.line.number;
   };
   if (const Row* header = find_header(preamble, width, typical)) {
     take_names(*header, Header::row);

@@ -11,6 +11,7 @@ struct Layout {
   std::size_t first_line;  ///< all before it is title, comments and header
   Header header;
   std::vector<std::string> names;  ///< one for each column
+  std::size_t header_line = 0;
 };
 
 Layout find_layout(std::string_view text, const std::string& file);

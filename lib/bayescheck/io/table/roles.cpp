@@ -56,6 +56,19 @@ Roles::Roles(Table table, const Choice& choice)
   if (coordinates_.empty()) {
     throw InputError(table_.file + ": has no column of numbers to serve as a coordinate");
   }
+  if (!table_.empty_rows.empty()) {
+    // A real step would still have its date or its index.
+    const auto has_entries = [&](std::size_t k) {
+      return table_.columns[k].numbers > 0 || !table_.columns[k].text.empty();
+    };
+    if (std::ranges::any_of(unused(), has_entries)) {
+      table_.drop_empty_rows();
+    } else {
+      table_.notes.push_back(
+          fmt::format("{} rows of empty cells, from line {}, are taken for steps without data",
+                      table_.empty_rows.size(), table_.lines[table_.empty_rows[0]]));
+    }
+  }
   std::map<std::string, std::size_t> seen;
   for (const std::size_t k : coordinates_) {
     if (const auto [twin, is_new] = seen.emplace(table_.name(k), k); !is_new) {

@@ -24,7 +24,14 @@ class Reader {
 
   void add(const Line& line) {
     if (line.text.size() > most_line_bytes) fail(line, "is longer than the limit of 1 MiB");
-    if (line.is_comment || line.number < layout_.first_line) return;
+    if (line.is_comment) return;
+    if (line.number < layout_.first_line) {
+      if (line.number != layout_.header_line &&
+          line.text.find_first_not_of(" \t,;\"") != std::string_view::npos) {
+        note_title(line);
+      }
+      return;
+    }
     if (trimmed(line.text).empty() && (layout_.delimiter != '\t' || line.text.empty())) {
       if (!blank_line_) blank_line_ = line;
       return;
@@ -51,6 +58,7 @@ class Reader {
     if (table_.rows() == most_rows) {
       fail(line, fmt::format("is past the limit of {} rows", most_rows));
     }
+    if (filled == 0) table_.empty_rows.push_back(table_.rows());
     table_.lines.push_back(line.number);
     for (std::size_t k = 0; k < layout_.width; ++k) add_cell(k);
   }
@@ -95,15 +103,18 @@ class Reader {
     const auto is_words = [](std::string_view cell) {
       return cell.empty() || (parse_cell(cell).kind == Cell::Kind::text && is_label(cell));
     };
-    const bool title_shaped = layout_.width > 1
-                                  ? (filled == 1 && !series_) || cells_.size() != layout_.width
-                                  : line.text.find(' ') != std::string_view::npos;
+    const bool title_shaped =
+        layout_.width > 1 && ((filled == 1 && !series_) || cells_.size() != layout_.width);
     if (filled == 0 || !title_shaped || !std::ranges::all_of(cells_, is_words)) return false;
+    note_title(line);
+    return true;
+  }
+
+  void note_title(const Line& line) {
     if (table_.notes.size() < 5) {
       table_.notes.push_back(
           fmt::format("line {} is taken for a title: {}", line.number, excerpt(line.text, 60)));
     }
-    return true;
   }
 
   void add_cell(std::size_t k) {
@@ -140,6 +151,22 @@ class Reader {
 std::string Table::name(std::size_t column) const {
   return columns[column].name.empty() ? fmt::format("column {}", column + 1)
                                       : excerpt(columns[column].name, 60);
+}
+
+void Table::drop_empty_rows() {
+  const auto drop_from = [&](auto& items) {
+    std::size_t kept = 0;
+    for (std::size_t row = 0; row < items.size(); ++row) {
+      if (!std::ranges::binary_search(empty_rows, row)) items[kept++] = items[row];
+    }
+    items.resize(kept);
+  };
+  drop_from(lines);
+  for (Column& column : columns) {
+    drop_from(column.values);
+    column.text_row -= std::ranges::lower_bound(empty_rows, column.text_row) - empty_rows.begin();
+  }
+  empty_rows.clear();
 }
 
 void Table::fail(std::size_t row, std::size_t column, std::string_view message) const {

@@ -33,6 +33,10 @@ struct Table {
   std::vector<std::uint32_t> lines{};  ///< of each row; empty for a binary file
   std::vector<std::string> notes{};    ///< lines that were left out
 
+  std::vector<std::size_t> empty_rows{};  ///< of a series: those in which every cell is empty
+
+  void drop_empty_rows();
+
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns[0].values.size(); }
 
   /// Its name, or "column 2".

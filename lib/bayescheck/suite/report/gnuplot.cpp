@@ -42,8 +42,8 @@ std::vector<Series> visible_series(const Plot& plot) {
 
 // Only the tick labels are enhanced text, for their exponents.
 std::string axis_settings(char name, const Axis& axis) {
-  std::string script =
-      fmt::format("set {}label {} noenhanced\n", name, quote_for_gnuplot(axis.label));
+  std::string script = fmt::format("set {}label {} noenhanced offset 0,{}\n", name,
+                                   quote_for_gnuplot(axis.label), name == 'x' ? 0.7 : 0);
   if (axis.scale == Scale::log) {
     script += fmt::format("set logscale {0}\nset format {0} '10^{{%T}}'\n", name);
   }

@@ -125,14 +125,13 @@ COUNTEREXAMPLE(
       const Matrix forecast = random.normal(1, size);
       const double s = sample_variance(forecast);
       const double k = s / (s + 1);
-      const Gaussian analysis = ensemble::statistics(
+      const Matrix analysis =
           ensemble::stochastic_update(forecast, observation, scalar(truth + random.normal()),
                                       random, ensemble::Perturbations::plain);
       errors[run] = analysis.mean() - truth;
       standard_errors[run] = errors[run] / std::sqrt((1 + 1 / n) * (square(1 - k) + square(k)));
       spreads[run] = sample_variance(analysis);
-      predicted_spreads[run] =
-          sample_variance((1 - k) * forecast + k * random.normal(1, size));
+      predicted_spreads[run] = sample_variance((1 - k) * forecast + k * random.normal(1, size));
     }
     expect_passes(
         "errors over their predicted sd",

@@ -46,11 +46,13 @@ foreach(file IN LISTS command_tests)
   cmake_path(GET file STEM name)
   string(REPLACE test_ cli. name ${name})
   add_test(NAME ${name} COMMAND ${BAYESCHECK_PYTHON} -B -m pytest -q ${file})
-  set_property(TEST ${name} PROPERTY ENVIRONMENT BAYESCHECK_BUILD=${PROJECT_BINARY_DIR})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT BAYESCHECK_BUILD=${PROJECT_BINARY_DIR}
+               BAYESCHECK_EFFORT=${BAYESCHECK_TEST_EFFORT} OPENBLAS_NUM_THREADS=1)
 endforeach()
 
 add_test(NAME golden.generator
          COMMAND ${BAYESCHECK_PYTHON} -B ${PROJECT_SOURCE_DIR}/golden/generator check)
+set_tests_properties(cli.faults PROPERTIES COST 100)
 # These gain nothing from sanitizers or coverage counters.
 set_tests_properties(golden.generator cli.run_script cli.install cli.browser cli.docs
                      PROPERTIES LABELS release-only COST 100)

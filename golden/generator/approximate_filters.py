@@ -69,11 +69,13 @@ def lorenz96_step(start: list[float]) -> list[dict[str, Real]]:
 def tables() -> list[Table]:
     return [
         Table(name="lorenz96_step",
-              formula="one Runge-Kutta step of 0.05 on a ring of five variables, with the forcing 8",
+              formula="one Runge-Kutta step of 0.05 on a ring of five variables, with the "
+                      "forcing 8",
               tolerances={"next": {"absolute": 1e-14}}, accuracy="a few roundings",
               rows=lorenz96_step([1, -2.5, 7, 0.25, 4])),
         Table(name="extended_diverges",
-              formula="F = Q = 1, h = arctan, R = 1e-4, y = 0, P0 = 4; m0 = 2, and 1 in the control",
+              formula="F = Q = 1, h = arctan, R = 1e-4, y = 0, P0 = 4; m0 = 2, and 1 in the "
+                      "control",
               tolerances={"estimate": relative(1e-13), "sd": relative(1e-13),
                           "control_estimate": {"absolute": 1e-14}},
               accuracy="each step multiplies an earlier rounding by a few",

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
+PEERS = Path(__file__).resolve().with_name("peers.py")
+
 
 def clouds(n, d, p, rng):
     return {"x": rng.standard_normal((n, d)), "y": 0.5 + 1.5 * rng.standard_normal((n, d)),
@@ -88,13 +90,12 @@ def main(bench, wanted=""):
             if peer is None or dense and 42 * len(arrays["x"]) ** 2 > free_bytes:
                 cells += ["POT", "does not fit", "", "", ""]
             else:
-                theirs, memory = run([sys.executable, Path(__file__).resolve().with_name("peers.py"),
-                                      kind], folder)
+                theirs, memory = run([sys.executable, PEERS, kind], folder)
                 if not abs(ours["answer"] / theirs["answer"] - 1) <= tolerance:
                     sys.exit(f"{name}: the answers {ours['answer']} and {theirs['answer']} differ")
                 ratio = theirs["seconds"] / seconds
                 cells += [peer, duration(theirs["seconds"] / steps), f"{memory:.0f} MB",
-                          f"{ratio:.3g}×", f"{target:.3g}×" + ("" if ratio >= target else ", missed")]
+                          f"{ratio:.3g}×", f"{target:.3g}×" + ", missed" * (ratio < target)]
         print(f"| {' | '.join(cells)} |", flush=True)
 
 

@@ -29,7 +29,7 @@ def build_consumer(*options):
 
 def test_the_tarball_runs_every_claim_on_its_own_golden_data(packages):
     succeed("tar", "--extract", "--strip-components=1", "--file", *packages.glob("*.tar.gz"))
-    result = succeed("bin/bayescheck", "verify", "--effort", "quick", "--json", "--report", "r").json
+    result = succeed("bin/bayescheck", "verify", "--json", "--report", "r").json
     assert len(result["claims"]) > 70 and Path("r/index.html").exists()
     Path("share/bayescheck/golden/nile.json").unlink()
     assert Run("bin/bayescheck", "verify").refused("share/bayescheck/golden/nile.json: is missing")

@@ -1,5 +1,5 @@
 // Judges the whole zoo, and prints the table of docs/faults.md. With a number, it judges only the
-// valid implementations, on that many seeds.
+// valid implementations, on that many seeds. With "quick", it spends fewer draws, for slow builds.
 
 #include "zoo.hpp"
 
@@ -11,7 +11,7 @@
 namespace bayescheck::zoo {
 namespace {
 
-bool behaves(const Specimen& specimen, const Judgement& judgement) {
+bool behaves(const Specimen& specimen, const Judgement& judgement, Index draws) {
   constexpr std::array verdicts{Verdict::fail, Verdict::pass, Verdict::pass, Verdict::inconclusive};
   const bool named = to_text(judgement).find(specimen.named_as) != std::string::npos;
   bool right =
@@ -21,7 +21,8 @@ bool behaves(const Specimen& specimen, const Judgement& judgement) {
             specimen.judge({.strict = true}).verdict == Verdict::fail;
   }
   if (specimen.expected == Expected::fails && right && judgement.findings[0].where) {
-    right = specimen.judge({.only = judgement.findings[0].where}).verdict == Verdict::fail;
+    right = specimen.judge({.draws = draws, .only = judgement.findings[0].where}).verdict ==
+            Verdict::fail;
   }
   if (!right) {
     fmt::print(stderr, "{}, {}: unexpected\n{}\n", specimen.check, specimen.name,
@@ -42,19 +43,21 @@ std::string row(const Specimen& specimen, const Judgement& judgement) {
                      caught == judgement.findings.end() ? "" : caught->where->feature);
 }
 
-int run(std::uint64_t seeds) {
+int run(std::uint64_t seeds, bool quick) {
+  const Index draws = quick ? 150'000 : JudgeOptions().draws;
   int surprises = 0;
   if (seeds == 0) {
     fmt::print("| check | implementation | result | shown by |\n| --- | --- | --- | --- |\n");
   }
   for (const auto& family : {samplers(), filters(), ensembles(), distances()}) {
     for (const Specimen& specimen : family) {
+      if (quick && specimen.name.find("5%") != std::string::npos) continue;
       for (std::uint64_t seed = 1; seed <= (seeds == 0                              ? 1
                                             : specimen.expected == Expected::passes ? seeds
                                                                                     : 0);
            ++seed) {
-        const Judgement judgement = specimen.judge({.seed = seed});
-        surprises += behaves(specimen, judgement) ? 0 : 1;
+        const Judgement judgement = specimen.judge({.seed = seed, .draws = draws});
+        surprises += behaves(specimen, judgement, draws) ? 0 : 1;
         if (seeds == 0) fmt::print("{}", row(specimen, judgement));
       }
     }
@@ -67,5 +70,6 @@ int run(std::uint64_t seeds) {
 }  // namespace bayescheck::zoo
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
-  return bayescheck::zoo::run(argc > 1 ? std::strtoull(argv[1], nullptr, 10) : 0);
+  const std::string argument = argc > 1 ? argv[1] : "";
+  return bayescheck::zoo::run(std::strtoull(argument.c_str(), nullptr, 10), argument == "quick");
 }

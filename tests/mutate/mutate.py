@@ -38,7 +38,7 @@ def mutations():
 
 
 def build(mutation, folder):
-    source, compiled, program = (str(folder / name) for name in ("faulty.cpp", "faulty.o", "faulty"))
+    source, compiled, program = (f"{folder}/faulty{suffix}" for suffix in (".cpp", ".o", ""))
     Path(source).write_text(mutation.apply())
     commands = json.loads((BUILD / "compile_commands.json").read_text())
     words = shlex.split(next(c["command"] for c in commands if c["file"] == str(mutation.path)))
@@ -52,7 +52,8 @@ def build(mutation, folder):
 def red_claims(program, pattern):
     done = subprocess.run([program, "verify", pattern, "--json", "--golden", ROOT / "golden"],
                           capture_output=True, timeout=600)
-    return {claim["id"] for claim in json.loads(done.stdout)["claims"] if claim["verdict"] == "fail"}
+    claims = json.loads(done.stdout)["claims"]
+    return {claim["id"] for claim in claims if claim["verdict"] == "fail"}
 
 
 def try_out(mutation):

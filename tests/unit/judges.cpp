@@ -42,7 +42,7 @@ TEST(Judges, AnExceptionOrAWrongShapeIsAFinding) {
 }
 
 TEST(Judges, TooFewDrawsAreInconclusive) {
-  EXPECT_EQ(judge_sampler(subjects::pcn, {}, {.draws = 2000}).verdict, Verdict::inconclusive);
+  EXPECT_EQ(judge_sampler(subjects::pcn, {}, {.draws = 500}).verdict, Verdict::inconclusive);
   EXPECT_EQ(judge_ensemble(subjects::stochastic_ensemble, EnsembleKind::stochastic, {.draws = 500})
                 .verdict,
             Verdict::inconclusive);

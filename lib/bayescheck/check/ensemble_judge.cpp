@@ -125,7 +125,8 @@ Outcome run_stochastic(const Analysis& analysis, const AnalysisProblem& problem,
     for (; requests > 0; --requests) perturbations.add(ask(analysis, problem, given.random));
   };
   const Sequence sequence =
-      test_in_batches(given.level, std::min(given.draws / size, most_requests), draw,
+      test_in_batches(given.level, std::min(given.draws / size, most_requests),
+                      std::min(enough_draws / size, most_requests / 8), draw,
                       [&](double level) { return perturbations.tests(level); });
   Outcome outcome{.draws = sequence.draws * size};
   if (!sequence.failure) {

@@ -21,7 +21,7 @@ struct Case {
 struct JudgeOptions {
   std::uint64_t seed = 1;
   double alpha = 1e-6;      ///< the probability that right code fails, at most
-  Index draws = 1'500'000;  ///< the most to spend; right code takes about an eighth
+  Index draws = 1'500'000;  ///< the most to spend; right code takes about an eighth of these
   double tolerance = 1e-6;  ///< relative; about 1e-3 suits single precision
   bool strict = false;
   int threads = 1;  ///< for the chains of `judge_invariance` and `judge_reversibility`

@@ -64,13 +64,14 @@ Matrix random_covariance(Index size, Random& random);
 Matrix random_matrix(Index rows, Index columns, Random& random);
 
 /// Statistical tests on growing batches, which share the level equally. They stop at the first
-/// failure, and go past an eighth of the draws only while a test is close to failing.
+/// failure, and go past an eighth of the draws, and past `enough`, only while a test is close to
+/// failing.
 struct Sequence {
   std::optional<TestResult> failure;
   std::vector<TestResult> guaranteed;  ///< the tests of the last batch that always runs
   Index draws = 0;
 };
-Sequence test_in_batches(double level, Index most_draws,
+Sequence test_in_batches(double level, Index most_draws, Index enough,
                          const std::function<void(Index more)>& draw,
                          const std::function<std::vector<TestResult>(double level)>& tests);
 

@@ -64,7 +64,8 @@ Judgement judge_kernel(const Kernel& kernel, const Draw& exact, bool reversible,
     }
     return results;
   };
-  const Sequence sequence = test_in_batches(options.alpha, options.draws / 2, draw, tests);
+  const Sequence sequence =
+      test_in_batches(options.alpha, options.draws / 2, enough_draws, draw, tests);
   const char* diagnosis =
       reversible ? "The kernel does not keep the law of the exact draws, or is not reversible."
                  : "The kernel does not keep the law of the exact draws.";

@@ -7,6 +7,7 @@
 
 namespace bayescheck::judging {
 
+inline constexpr Index enough_draws = 10'000;
 inline constexpr const char* too_few_draws =
     "there are too few draws to exclude even a gross error";
 

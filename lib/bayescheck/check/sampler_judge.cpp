@@ -78,11 +78,11 @@ class SamplerTrial {
   Outcome run(Excluded& excluded) {
     // Whether a slow kernel gets more steps is decided on draws of their own.
     const SamplerProblem as_listed = problem_;
-    const Index pilot = shows_kernel(problem_) ? 0 : std::min(pilot_size, given_.draws / 2);
+    const Index pilot = shows_kernel(problem_) ? 0 : std::min(pilot_size, given_.draws / 10);
     if (pilot > 1 && mobility(ask(problem_, pilot)) < 0.25) problem_.steps *= 8;
     const Sequence sequence = test_in_batches(
         given_.level, given_.draws - pilot - std::min(diagnostic_draws, given_.draws / 7),
-        [&](Index more) { draw(more); }, [&](double level) { return tests(level); });
+        enough_draws, [&](Index more) { draw(more); }, [&](double level) { return tests(level); });
     Outcome outcome = sequence.failure
                           ? Outcome{.finding = explain(*sequence.failure)}
                           : judge_movement(moved_, given_.tolerance, !shows_kernel(problem_));

@@ -51,12 +51,8 @@ void couple_half(Iterator i, Iterator j, const WeightA& weight_a, const WeightB&
     const long double next = std::min(std::min(end_a, end_b), half);
     if (next > done) move(*i, *j, (next - done) * share);
     if ((done = next) == half) return;
-    // Which side ends first is a coin toss, so it is arithmetic and not a branch.
-    const int a_ends = end_a <= end_b ? 1 : 0;
-    i += a_ends;
-    j += 1 - a_ends;
-    sum_a += a_ends * weight_a(*i);
-    sum_b += (1 - a_ends) * weight_b(*j);
+    if (end_a == next) sum_a += weight_a(*++i);
+    if (end_b == next) sum_b += weight_b(*++j);
   }
 }
 

@@ -32,7 +32,6 @@ class Roles {
   }
   [[nodiscard]] std::vector<std::string> coordinate_names() const { return names(coordinates_); }
   [[nodiscard]] std::vector<std::string> quantity_names() const { return names(quantities_); }
-  [[nodiscard]] bool has_weights() const { return weight_.has_value(); }
   [[nodiscard]] bool has_loglik() const { return loglik_.has_value(); }
 
   /// One column for each row of the table. A cell that cannot serve is an error that names it.

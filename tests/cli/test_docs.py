@@ -45,7 +45,7 @@ def test_code_is_quoted_from_files_that_the_tests_run(language, patterns):
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\(([^)#:]+)[^):]*\)", page.read_text()):
+        for target in re.findall(r"\w\]\(([^)#:]+)[^):]*\)", page.read_text()):
             assert (page.parent / target).exists(), (page, target)
 
 

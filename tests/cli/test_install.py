@@ -55,4 +55,4 @@ def test_fetch_content_builds_the_library_alone():
         succeed(*git, *command)
     build_consumer(f"-DBAYESCHECK_GIT={Path('origin').resolve().as_uri()}")
     objects = [str(path) for path in Path("build/_deps/bayescheck-build").rglob("*.o")]
-    assert objects and not [path for path in objects if "tests" in path or "claims" in path]
+    assert objects and not [path for path in objects if "/lib/" not in path]

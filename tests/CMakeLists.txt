@@ -2,7 +2,7 @@ include(GoogleTest)
 
 set(BAYESCHECK_TEST_EFFORT standard CACHE STRING "The effort at which CTest runs the claims")
 # Debian's Python comes first, since it is the one that sees the python3-* packages.
-find_program(BAYESCHECK_PYTHON python3 HINTS /usr/bin REQUIRED)
+find_program(BAYESCHECK_PYTHON python3 HINTS /usr/bin)
 
 # Each claim is a test. The list comes from the built program, when CTest starts.
 file(GENERATE OUTPUT claims.cmake CONTENT "

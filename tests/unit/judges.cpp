@@ -1,5 +1,4 @@
 #include "support.hpp"
-#include <bayescheck/check/ladder.hpp>
 #include <bayescheck/stability/shifts.hpp>
 #include <bayescheck/stats/distributions.hpp>
 #include <bayescheck/suite/matchers.hpp>

@@ -31,8 +31,7 @@ const std::vector<std::string> savings{
     "Unnamed: 0,x,y\n0,1.5,-2\n1,0.25,4000\n",
     "\"\",\"x\",\"y\"\n\"1\",1.5,-2\n\"2\",0.25,4000\n",
     "\"x\" \"y\"\n\"1\" 1.5 -2\n\"2\" 0.25 4000\n",
-    "# model = m\nlp__,x,y,energy__\n# Adaptation terminated\n-7,1.5,-2,3\n-8,0.25,4000,4\n# "
-    "Elapsed\n",
+    "# m\nlp__,x,y,energy__\n# Adaptation\n-7,1.5,-2,3\n-8,0.25,4000,4\n# Elapsed\n",
     "site,date,x,y\n\"a, \"\"b\"\"\nc\",2020-01-31,1.5,-2\nd,2020-02-01,0.25,4000\n",
     "x,Weight,LOGLIK,y\n1.5,1,-inf,-2\n0.25,2,0,4000\n",
 };
@@ -114,6 +113,7 @@ TEST(Table, ASeriesKeepsItsGaps) {
   EXPECT_EQ(gaps("a\tb\n\t2\n\t\n3\t4\n"), 3);
   EXPECT_EQ(gaps(",\n1,2\n3,4\n"), 2);
   EXPECT_EQ(gaps("day,y\nMo,1\n,\nTu,\nWe,3\n,\n"), 1);
+  EXPECT_EQ(gaps("a,b\n1,2\nNA,NA\nNA,NA\n"), 4);
   EXPECT_ERROR(gaps("y\n1\n\n2\n"), "line 3: is blank, which may be a gap");
   EXPECT_ERROR(gaps("y\n\n1\n2\n"), "line 2: is blank");
 }

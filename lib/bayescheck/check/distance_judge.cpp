@@ -1,4 +1,6 @@
 #include <bayescheck/check/certificate.hpp>
+#include <bayescheck/check/comparison.hpp>
+#include <bayescheck/check/ingredients.hpp>
 #include <bayescheck/check/judges.hpp>
 #include <bayescheck/check/known_faults/known_faults.hpp>
 #include <bayescheck/check/ladder.hpp>

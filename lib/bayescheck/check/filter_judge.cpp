@@ -1,3 +1,5 @@
+#include <bayescheck/check/comparison.hpp>
+#include <bayescheck/check/ingredients.hpp>
 #include <bayescheck/check/joint_gaussian.hpp>
 #include <bayescheck/check/judges.hpp>
 #include <bayescheck/check/known_faults/known_faults.hpp>

@@ -1,5 +1,6 @@
 // Judges for a user's own model, which need nothing but exact draws from it.
 
+#include <bayescheck/check/batches.hpp>
 #include <bayescheck/check/judges.hpp>
 #include <bayescheck/check/ladder.hpp>
 #include <bayescheck/check/power.hpp>

@@ -60,7 +60,7 @@ class Schedule {
  public:
   // NOLINTBEGIN(google-explicit-constructor)
   template <std::convertible_to<AnyModel> Source>
-  Schedule(Source model) : models_{std::move(model)} {}
+  Schedule(const Source& model) : models_{model} {}
   Schedule(std::vector<AnyModel> models) : models_(std::move(models)), varies_(true) {}
   // NOLINTEND(google-explicit-constructor)
 

@@ -73,13 +73,13 @@ Sample take_sample(std::string_view text, const std::string& file) {
 // It is judged on the later half of the sample, below any title.
 char find_delimiter(std::span<const Line> lines) {
   struct Fit {
-    std::size_t split = 0;  // lines with several cells, one of them a number
+    std::size_t split = 0;  // lines with several cells, and a number or no text
     std::size_t texts = 0;
   };
   const auto fit = [&](char delimiter) {
     Fit result;
     for (const Row& row : split_all(lines, delimiter)) {
-      result.split += row.cells.size() > 1 && row.numbers > 0 ? 1 : 0;
+      result.split += row.cells.size() > 1 && (row.numbers > 0 || row.texts == 0) ? 1 : 0;
       result.texts += row.texts;
     }
     return result;

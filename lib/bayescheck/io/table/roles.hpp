@@ -48,7 +48,7 @@ class Roles {
   [[nodiscard]] std::size_t require(const std::string& name) const;
   [[nodiscard]] std::vector<std::string> names(const std::vector<std::size_t>& columns) const;
   [[nodiscard]] std::vector<std::size_t> unused() const;
-  [[nodiscard]] Vector numbers(std::size_t column, const std::function<bool(double)>& allowed,
+  [[nodiscard]] Vector numbers(std::size_t k, const std::function<bool(double)>& allowed,
                                const char* demand) const;
 
   Table table_;

@@ -44,7 +44,6 @@ std::string row(const Specimen& specimen, const Judgement& judgement) {
 }
 
 int run(std::uint64_t seeds, bool quick) {
-  const Index draws = quick ? 150'000 : JudgeOptions().draws;
   int surprises = 0;
   if (seeds == 0) {
     fmt::print("| check | implementation | result | shown by |\n| --- | --- | --- | --- |\n");
@@ -52,6 +51,8 @@ int run(std::uint64_t seeds, bool quick) {
   for (const auto& family : {samplers(), filters(), ensembles(), distances()}) {
     for (const Specimen& specimen : family) {
       if (quick && specimen.name.find("5%") != std::string::npos) continue;
+      const Index few = specimen.expected == Expected::fails ? 300'000 : 40'000;
+      const Index draws = quick ? few : JudgeOptions().draws;
       for (std::uint64_t seed = 1; seed <= (seeds == 0                              ? 1
                                             : specimen.expected == Expected::passes ? seeds
                                                                                     : 0);

@@ -162,12 +162,13 @@ class SamplerTrial {
     SamplerProblem one_step = problem_;
     one_step.steps = 1;
     Transitions seen;
-    while (seen.starts.cols() < diagnostic_draws && spent_ + largest_request <= given_.draws) {
-      seen.append(ask(one_step, largest_request));
+    for (Index left = std::min(diagnostic_draws, given_.draws - spent_); left > 0;
+         left -= largest_request) {
+      seen.append(ask(one_step, std::min(left, largest_request)));
     }
-    return seen.starts.size() == 0
-               ? ""
-               : known_sampler_fault(one_step, seen, given_.tolerance, given_.random);
+    // With few draws, almost any fault would fit.
+    if (seen.starts.cols() < largest_request / 2) return "";
+    return known_sampler_fault(one_step, seen, given_.tolerance, given_.random);
   }
 
   void in_users_units(Finding& finding) const {

@@ -138,5 +138,15 @@ TEST(Ensemble, ThreadsChangeNothing) {
   EXPECT_EQ(run(1), run(3));
 }
 
+TEST(Kalman, RoundingDoesNotDriftOverALongRun) {
+  constexpr int steps = 20'000;
+  for (const double r : {0.3, 1.7, 7.0, 1e5}) {
+    const LinearModel observation(1, r);
+    kalman::Recursion filter(Gaussian(0, r));
+    for (int t = 0; t < steps; ++t) filter.update(observation, scalar(0));
+    EXPECT_CLOSE(filter.state().variances()[0], r / (steps + 1), 30 * epsilon * std::sqrt(steps));
+  }
+}
+
 }  // namespace
 }  // namespace bayescheck

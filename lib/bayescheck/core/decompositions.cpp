@@ -70,7 +70,10 @@ BAYESCHECK_VECTORIZE void triangularize(Matrix& a, Index rows) {
     double largest = 0;
     for (Index j = i; j < a.cols(); ++j) largest = std::max(largest, std::abs(a(i, j)));
     if (largest == 0) continue;
-    const double scale = largest > 1e-20 && largest < 1e20 ? 1 : 1 / std::max(largest, 1e-300);
+    // A dominant pivot becomes exactly 1. The rounding of its square would be the same at every
+    // step of a filter, and add up.
+    const double unit = std::max(largest, 1e-300);
+    const double scale = 1 / unit;
     const Index below = a.rows() - i - 1;
     double* const t = &a(i, i) + 1;
 
@@ -78,7 +81,7 @@ BAYESCHECK_VECTORIZE void triangularize(Matrix& a, Index rows) {
     for (Index j = a.cols() - 1; !(std::abs(scale * a(i, i)) > negligible) && j > i; --j) {
       if (std::abs(scale * a(i, j)) > negligible) a.col(i).swap(a.col(j));
     }
-    const double pivot = scale * a(i, i);
+    const double pivot = a(i, i) / unit;
 #pragma omp simd
     for (Index k = 0; k < below; ++k) t[k] *= pivot;
     double sum = square(pivot);
@@ -104,7 +107,7 @@ BAYESCHECK_VECTORIZE void triangularize(Matrix& a, Index rows) {
     const double reciprocal = 1 / root;
 #pragma omp simd
     for (Index k = 0; k < below; ++k) t[k] *= reciprocal;
-    a(i, i) = root / scale;
+    a(i, i) = root * unit;
   }
 }
 

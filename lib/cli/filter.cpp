@@ -2,6 +2,7 @@
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/io/protocol.hpp>
 #include <bayescheck/stats/exact_tests.hpp>
+#include <bayescheck/suite/curves.hpp>
 #include <bayescheck/suite/subjects.hpp>
 
 #include <fmt/format.h>
@@ -113,7 +114,7 @@ std::vector<Plot> plots(const FilterAnswer& answer, const Fit& fit, Index states
       });
     };
     Curve limits = band(2);
-    limits.push_back({not_a_number, not_a_number});
+    limits.push_back(break_in_line);
     std::ranges::copy(band(-2), std::back_inserter(limits));
     result.push_back({fmt::format("State {}", i + 1),
                       {"step", Scale::linear},

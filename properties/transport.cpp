@@ -76,6 +76,18 @@ PROPERTY(Transport, SolversAgree,
                  optimal_transport(a, b, {.p = p}).distance, wasserstein(a, b, p), certified);
   });
 
+  for_all(50, [] {
+    // Points that differ only in their last bits, beside one that is far away.
+    const auto crowded = [](const DiscreteMeasure& offsets) {
+      Matrix points = 1 + epsilon * offsets.points().array();
+      points(0, 0) = -1;
+      return DiscreteMeasure(points);
+    };
+    const auto a = crowded(draw("a", gen::measure(1, 40, whole(0, 8))));
+    const auto b = moved(a, a.points().reverse());
+    expect_equal("the same points in the reverse order", wasserstein(a, b, 2), 0);
+  });
+
   for_all(200, [] {
     const Index d = draw("dimension", gen::integer(1, 3));
     const Index n = draw("points", gen::integer(1, 6));

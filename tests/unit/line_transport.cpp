@@ -1,5 +1,7 @@
 #include "support.hpp"
+#include <bayescheck/check/certificate.hpp>
 #include <bayescheck/transport/fixed_grid.hpp>
+#include <bayescheck/transport/monotone.hpp>
 #include <bayescheck/transport/quantile_coupling.hpp>
 #include <bayescheck/transport/wasserstein.hpp>
 
@@ -22,9 +24,23 @@ TEST(LineTransport, KeepsALightAtomInEitherTail) {
   }
 }
 
+TEST(LineTransport, APlanHasEachPairOnceThoughLightAtomsCrowdTheMedian) {
+  Vector weights = Vector::Constant(4000, 1e-24);
+  weights.head(500) = Random(1).normal(500).cwiseAbs();
+  weights.tail(500) = weights.head(500);
+  const DiscreteMeasure a = atoms(Vector::LinSpaced(4000, 0, 1), weights);
+  const DiscreteMeasure b = atoms(Vector{{0, 1, 2}}, Vector{{0.1, 0.7, 0.3}});
+  const Plan plan = monotone_plan(a, b);
+  EXPECT_LE(marginal_error(plan, a, b), 1e-15);
+  for (std::size_t k = 1; k < plan.size(); ++k) {
+    EXPECT_LT(std::pair(plan[k - 1].from, plan[k - 1].to), std::pair(plan[k].from, plan[k].to));
+  }
+}
+
 TEST(LineTransport, NeitherOverflowsNorUnderflows) {
   for (const double x : {1e-300, 1e300}) {
     EXPECT_CLOSE(wasserstein(origin, atoms(scalar(x), scalar(1)), 50), x, 1e-14);
+    EXPECT_CLOSE(wasserstein(origin, atoms(scalar(x), scalar(1)), 2), x, 1e-14);
   }
 }
 

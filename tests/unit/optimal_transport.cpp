@@ -35,6 +35,13 @@ TEST(OptimalTransport, SolvesAnyPInAnyDimension) {
   }
 }
 
+TEST(OptimalTransport, SearchesADeepTree) {
+  const Matrix stretch{{3, 1}, {-0.2, 0.1}};
+  const DiscreteMeasure a(cloud(2, 1500, 1));
+  EXPECT_GT(certified(a, DiscreteMeasure(stretch.lazyProduct(cloud(2, 600, 2)))), 0);
+  EXPECT_GT(certified(a, DiscreteMeasure(cloud(2, 600, 2).array().cube()), {.longest = 0.5}), 0);
+}
+
 TEST(OptimalTransport, ShiftsALatticeFullOfTies) {
   Matrix lattice(2, 400);
   for (Index i = 0; i < 400; ++i) {

@@ -7,9 +7,7 @@
 
 namespace bayescheck {
 
-/// The atoms with weight, from left to right.
-std::vector<Index> atoms_in_order(const DiscreteMeasure& measure);
-
+/// Its moves run from left to right, with each pair of atoms once.
 Plan monotone_plan(const DiscreteMeasure& a, const DiscreteMeasure& b);
 
 /// The distance that the plan attains.

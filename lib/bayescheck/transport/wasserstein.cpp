@@ -1,5 +1,6 @@
 #include <bayescheck/core/decompositions.hpp>
 #include <bayescheck/core/text.hpp>
+#include <bayescheck/transport/line_order.hpp>
 #include <bayescheck/transport/line_pair.hpp>
 #include <bayescheck/transport/monotone.hpp>
 #include <bayescheck/transport/optimal_transport.hpp>
@@ -47,7 +48,7 @@ double wasserstein(const LineMeasure& a, const LineMeasure& b, double p) {
 double wasserstein(const DiscreteMeasure& a, const Density& b, double p) {
   check(p, a.dimension(), 1);
   // Atom k takes the mass between the cuts k − 1 and k, each found from the nearer tail.
-  const std::vector<Index> order = atoms_in_order(a);
+  const auto order = LineOrder(a).indices;
   const Vector weights = a.weights()(order);
   const Vector points = a.points()(0, order);
   Vector above = Vector::Zero(weights.size());

@@ -1,15 +1,18 @@
-
 #include <bayescheck/transport/exact/arc_search.hpp>
+#include <bayescheck/transport/exact/clusters.hpp>
 
+#include <bit>
 #include <numeric>
 #include <utility>
 
 namespace bayescheck::exact {
 
 namespace {
-// As many targets as are tested at once, with vector instructions.
-constexpr int lanes = 8;
-using Lanes = Eigen::Array<double, lanes, 1>;
+
+auto lanes_at(const double& first) {
+  return Lanes::Map(&first);
+}
+
 }  // namespace
 
 struct ArcSearch::Query {
@@ -18,120 +21,145 @@ struct ArcSearch::Query {
   double threshold;
   std::size_t count;
   const Referee& is_below;
-  double rounding;  // relative, of a cost
-  double limit;     // what a new hit must beat
+  double limit;  // what a new hit must beat
 };
 
 ArcSearch::ArcSearch(const Matrix& targets, const GroundCost& cost)
     : targets_(targets),
-      coordinates_(Matrix::Zero(targets.cols() + lanes, targets.rows())),
       cost_(cost),
-      leaf_size_(targets.rows() <= 4 ? 32 : 256) {  // boxes prune little in many dimensions
+      rounding_(epsilon * (2 + cost.p / 2) * static_cast<double>(2 + targets.rows())),
+      boxes_{{.first = 0, .last = static_cast<int>(targets.cols())}},
+      coordinates_(Matrix::Zero(targets.cols() + lanes, targets.rows())) {
   coordinates_.topRows(targets.cols()) = targets.transpose();
-  add_box(0, static_cast<int>(targets.cols()));
-  centres_ = half_widths_ = gradients_ = Matrix(targets.rows(), std::ssize(boxes_));
+  split(0, targets.rows() <= 4 ? 32 : 256);  // boxes prune little in many dimensions
+  centres_ = half_widths_ = gradients_ = bends_ = reaches_ =
+      Matrix::Zero(std::ssize(boxes_) + lanes, targets.rows());
+  alphas_ = highest_ = sizes_ = Vector::Zero(centres_.rows());
   for (Index b = 0; b < std::ssize(boxes_); ++b) {
     const auto points = coordinates_.middleRows(boxes_[b].first, boxes_[b].last - boxes_[b].first);
     for (Index k = 0; k < targets.rows(); ++k) {
       const double low = points.col(k).minCoeff();
       const double high = points.col(k).maxCoeff();
-      centres_(k, b) = std::midpoint(low, high);
-      half_widths_(k, b) = std::max(high - centres_(k, b), centres_(k, b) - low);
+      centres_(b, k) = std::midpoint(low, high);
+      half_widths_(b, k) = std::max(high - centres_(b, k), centres_(b, k) - low);
     }
   }
 }
 
-int ArcSearch::add_box(int first, int last) {
-  const int index = static_cast<int>(boxes_.size());
-  boxes_.push_back({.first = first, .last = last});
-  if (last - first > leaf_size_) {
-    add_box(first, std::midpoint(first, last));
-    const int right = add_box(std::midpoint(first, last), last);
-    boxes_[index].right = right;
-  }
-  return index;
+// Three halvings fill the lanes. Any that are left over go to the top of the tree.
+void ArcSearch::split(int index, int leaf_size) {
+  const int first = boxes_[index].first;
+  const int last = boxes_[index].last;
+  const auto halvings = static_cast<int>(std::bit_width((last - first - 1U) / leaf_size));
+  if (halvings == 0) return;
+  const std::vector<int> bounds = halve(first, last, 1 + (halvings - 1) % 3);
+  const int child = boxes_[index].first_child = static_cast<int>(boxes_.size());
+  const int count = boxes_[index].children = static_cast<int>(bounds.size()) - 1;
+  for (int k = 0; k < count; ++k) boxes_.push_back({.first = bounds[k], .last = bounds[k + 1]});
+  for (int k = 0; k < count; ++k) split(child + k, leaf_size);
 }
 
 void ArcSearch::set_potentials(const Vector& v, const Matrix& partners) {
   v_ = Vector::Constant(v.size() + lanes, -infinity);
   v_.head(v.size()) = v;
   // At an optimum the gradient of v is that of the cost from the partner.
-  Matrix slopes = (targets_ - partners).transpose();
-  for (auto slope : slopes.rowwise()) {
-    const double length = slope.squaredNorm();
-    slope *= cost_(length) < cost_.cap ? cost_.slope(length, cost_(length)) : 0;
+  Matrix slopes = Matrix::Zero(v_.size(), targets_.rows());
+  slopes.topRows(v.size()) = (targets_ - partners).transpose();
+  for (Index first = 0; first < v.size(); first += lanes) {
+    auto steps = slopes.middleRows<lanes>(first).array();
+    const Lanes lengths = steps.square().rowwise().sum();
+    const Lanes costs = cost_.uncapped(lengths);
+    steps.colwise() *= (costs < cost_.cap).select(cost_.slopes(lengths, costs), 0);
   }
-  Eigen::ArrayXd levelled(v_.size());
-  for (Index b = 0; b < std::ssize(boxes_); ++b) {
-    Box& box = boxes_[b];
-    const Index size = box.last - box.first;
-    auto level = levelled.head(size);
-    level = v_.segment(box.first, size);
-    box.highest = level.maxCoeff();
-    box.magnitude = level.abs().maxCoeff();
-    for (Index k = 0; k < targets_.rows(); ++k) {
-      const double g = gradients_(k, b) = slopes.col(k).segment(box.first, size).mean();
-      level -= g * (coordinates_.col(k).segment(box.first, size).array() - centres_(k, b));
-      box.magnitude += std::abs(g) * half_widths_(k, b);
-    }
-    box.alpha = level.maxCoeff();
-  }
+  Eigen::ArrayXd scratch(v.size());
+  for (Index b = 0; b < std::ssize(boxes_); ++b) fit(b, slopes, scratch);
 }
 
-template <int Dimension>
-double ArcSearch::lower_bound(const Query& query, int index) const {
-  const Box& box = boxes_[index];
-  const Index dimension = Dimension > 0 ? Dimension : targets_.rows();
-  const double* centre = &centres_(0, index);
-  const double* half = &half_widths_(0, index);
-  const double* g = &gradients_(0, index);
-  const double length = squared_length(query.x, centre, dimension);
-  const double cost = cost_.uncapped(length);
-  const double slope = cost_.slope(length, cost);
-  double tilt = 0;
-
-  for (Index k = 0; k < dimension; ++k) {
-    tilt += std::abs(slope * (centre[k] - query.x[k]) - g[k]) * half[k];
+// g and q come from a regression of the slopes, and α then lifts the paraboloid above all of v.
+void ArcSearch::fit(Index b, const Matrix& slopes, Eigen::ArrayXd& scratch) {
+  const Index first = boxes_[b].first;
+  const Index size = boxes_[b].last - first;
+  const double kappa = cost_.curvature();
+  auto rest = scratch.head(size);
+  rest = v_.segment(first, size);
+  double terms = sizes_[b] = rest.abs().maxCoeff();
+  highest_[b] = rest.maxCoeff() + rounding_ * terms;
+  for (Index k = 0; k < targets_.rows(); ++k) {
+    const auto slope = slopes.col(k).segment(first, size).array();
+    const auto steps = coordinates_.col(k).segment(first, size).array() - centres_(b, k);
+    const double middle = steps.mean();
+    const double fitted = (slope * (steps - middle)).sum() / (steps - middle).square().sum() / 2;
+    const double bend = bends_(b, k) = std::isfinite(fitted) ? std::max(kappa - fitted, 0.0) : 0;
+    const double q = kappa - bend;
+    const double g = gradients_(b, k) = slope.mean() - 2 * q * middle;
+    reaches_(b, k) = 0.5 / std::max(bend, 1e-300);
+    rest -= (g + q * steps) * steps;
+    terms += (std::abs(g) + (kappa + bend) * half_widths_(b, k)) * half_widths_(b, k);
   }
-  const double shrink = 1 - query.rounding;
-  const double offset = query.u + query.rounding * (box.magnitude + std::abs(query.u));
-  // The planes know nothing of the cap, and are NaN where a cost overflows.
-  const double by_planes = std::min(shrink * cost - (1 + query.rounding) * tilt - box.alpha,
-                                    shrink * cost_.cap - box.highest) -
-                           offset;
-  if (by_planes >= query.limit || (cost_.p == 2 && cost < cost_.cap && dimension <= 3)) {
-    return by_planes;
-  }
-
-  double gap = 0;
-  for (Index k = 0; k < dimension; ++k) {
-    gap += square(std::max(std::abs(centre[k] - query.x[k]) * (1 - epsilon) - half[k], 0.0));
-  }
-  return std::fmax(by_planes, shrink * cost_(gap) - box.highest - offset);
+  alphas_[b] = std::isfinite(terms) ? rest.maxCoeff() + rounding_ * terms : infinity;
 }
 
-template <int Dimension>
+Lanes ArcSearch::lower_bounds(const Query& query, int b) const {
+  const Index dimension = targets_.rows();
+  const auto steps = [&](Index k) { return lanes_at(centres_(b, k)) - query.x[k]; };
+  Lanes lengths = Lanes::Zero();
+  for (Index k = 0; k < dimension; ++k) lengths += steps(k).square();
+  const Lanes costs = cost_.uncapped(lengths);
+  const Lanes slopes = cost_.slopes(lengths, costs);
+  Lanes falls = Lanes::Zero();
+  for (Index k = 0; k < dimension; ++k) {
+    const Lanes tilt = (slopes * steps(k) - lanes_at(gradients_(b, k))).abs();
+    const Lanes step = lanes_at(half_widths_(b, k)).min(tilt * lanes_at(reaches_(b, k)));
+    falls += step * (tilt - lanes_at(bends_(b, k)) * step);
+  }
+  const double shrink = 1 - rounding_;
+  const double u = query.u + rounding_ * std::abs(query.u);
+  // The fit knows nothing of the cap. It is NaN where a cost overflows, and NaN closes no box.
+  const Lanes uncapped = shrink * costs - (1 + rounding_) * falls - lanes_at(alphas_[b]);
+  const Lanes capped = shrink * cost_.cap - lanes_at(highest_[b]);
+  const Lanes by_fit = (capped < uncapped).select(capped, uncapped) - u;
+  if (cost_.p == 2 && dimension <= 3 && costs.maxCoeff() < cost_.cap) return by_fit;
+
+  Lanes gaps = Lanes::Zero();
+  for (Index k = 0; k < dimension; ++k) {
+    gaps += (steps(k).abs() * (1 - epsilon) - lanes_at(half_widths_(b, k))).max(0).square();
+  }
+  const Lanes by_gaps = shrink * cost_.uncapped(gaps).min(cost_.cap) - lanes_at(highest_[b]) - u;
+  return (by_fit > by_gaps).select(by_fit, by_gaps);
+}
+
 void ArcSearch::visit(Query& query, int index) {
   const Box& box = boxes_[index];
-  if (box.right == 0) return scan(query, box);
-  std::pair near(lower_bound<Dimension>(query, index + 1), index + 1);
-  std::pair far(lower_bound<Dimension>(query, box.right), box.right);
-  if (far.first < near.first) std::swap(near, far);
-  if (near.first < query.limit) visit<Dimension>(query, near.second);
-  if (far.first < query.limit) visit<Dimension>(query, far.second);
+  if (box.children == 0) return scan(query, index);
+  const Lanes bounds = lower_bounds(query, box.first_child);
+  std::array<int, lanes> open{};
+  int count = 0;
+  for (int k = 0; k < box.children; ++k) {
+    open[count] = k;
+    count += bounds[k] >= query.limit ? 0 : 1;
+  }
+  // The most promising child goes first, since its hits may close the others.
+  if (count > 1) {
+    std::swap(open[0], *std::ranges::min_element(open.begin(), open.begin() + count, {},
+                                                 [&](int k) { return bounds[k]; }));
+  }
+  for (int i = 0; i < count; ++i) {
+    if (!(bounds[open[i]] >= query.limit)) visit(query, box.first_child + open[i]);
+  }
 }
 
-void ArcSearch::scan(Query& query, const Box& leaf) {
+void ArcSearch::scan(Query& query, int leaf) {
   // A cost that comes near the limit is no larger than the potentials.
-  const double doubt = 2 * query.rounding * (leaf.magnitude + std::abs(query.u));
-  for (int first = leaf.first; first < leaf.last; first += lanes) {
+  const double doubt = 2 * rounding_ * (sizes_[leaf] + std::abs(query.u));
+  const int last = boxes_[leaf].last;
+  for (int first = boxes_[leaf].first; first < last; first += lanes) {
     Lanes lengths = Lanes::Zero();
     for (Index k = 0; k < targets_.rows(); ++k) {
-      lengths += (Lanes::Map(&coordinates_(first, k)) - query.x[k]).square();
+      lengths += (lanes_at(coordinates_(first, k)) - query.x[k]).square();
     }
-    const Lanes reduced = cost_.of_each(lengths) - query.u - Lanes::Map(&v_[first]);
+    const Lanes reduced = cost_.uncapped(lengths).min(cost_.cap) - query.u - lanes_at(v_[first]);
     if (reduced.minCoeff() - doubt >= query.limit) continue;
-    for (int j = first; j < std::min(first + lanes, leaf.last); ++j) {
+    for (int j = first; j < std::min(first + lanes, last); ++j) {
       offer(query, {reduced[j - first], j}, doubt);
     }
   }
@@ -147,13 +175,9 @@ void ArcSearch::offer(Query& query, const Hit& hit, double doubt) {
 
 const std::vector<ArcSearch::Hit>& ArcSearch::find(const double* x, double u, double threshold,
                                                    std::size_t count, const Referee& is_below) {
-  const double rounding = epsilon * (2 + cost_.p / 2) * static_cast<double>(2 + targets_.rows());
-  Query query{x, u, threshold, count, is_below, rounding, threshold};
+  Query query{x, u, threshold, count, is_below, threshold};
   hits_.clear();
-  const Index dimension = targets_.rows();
-  (this->*(dimension == 2   ? &ArcSearch::visit<2>
-           : dimension == 3 ? &ArcSearch::visit<3>
-                            : &ArcSearch::visit<0>))(query, 0);
+  visit(query, 0);
   return hits_;
 }
 

@@ -8,16 +8,15 @@ namespace bayescheck::exact {
 
 /// Finds the targets y with the lowest reduced cost c(x, y) − u − v(y), without visiting them all.
 ///
-/// In a box with the centre m, v(y) ≤ α + g·(y − m). The cost is convex in y, so it lies above its
-/// tangent at m. The difference of the two planes bounds the reduced cost to second order in the
-/// size of the box, however steep v is.
+/// In a box with the centre m, let δ = y − m. Then v(y) ≤ α + Σ (gₖδₖ + qₖδₖ²), for a paraboloid
+/// that is fitted to v. The cost lies above its tangent at m, plus κ‖δ‖² at p = 2. The difference
+/// is a parabola along each axis, whose least value bounds the reduced cost however steep v is.
 class ArcSearch {
  public:
   /// The targets are in the order of a k-d tree.
   ArcSearch(const Matrix& targets, const GroundCost& cost);
 
-  /// `partners` has, for each target, a point that sends mass to it. It only guides the choice of
-  /// g.
+  /// `partners` has, for each target, a point that sends mass to it. It only guides the fit.
   void set_potentials(const Vector& v, const Matrix& partners);
 
   struct Hit {
@@ -34,33 +33,36 @@ class ArcSearch {
                                const Referee& is_below);
 
  private:
+  // The children of a box stand together, so that their bounds are found at once.
   struct Box {
     int first, last;
-    int right = 0;  // the second child, or 0 in a leaf; the first child is the next box
-    double alpha = 0;
-    double highest = 0;    // of v
-    double magnitude = 0;  // of the terms of α, for their rounding
+    int first_child = 0;
+    int children = 0;
   };
   struct Query;
 
-  int add_box(int first, int last);
-  // The plane and space have loops of their own; 0 stands for any dimension.
-  template <int Dimension>
-  [[nodiscard]] double lower_bound(const Query& query, int index) const;
-  template <int Dimension>
+  void split(int index, int leaf_size);
+  void fit(Index box, const Matrix& slopes, Eigen::ArrayXd& scratch);
+  [[nodiscard]] Lanes lower_bounds(const Query& query, int first_box) const;
   void visit(Query& query, int index);
-  void scan(Query& query, const Box& leaf);
+  void scan(Query& query, int leaf);
   void offer(Query& query, const Hit& hit, double doubt);
 
   const Matrix& targets_;
-  Matrix coordinates_;  // the transpose, padded for a scan past the last leaf
   GroundCost cost_;
-  int leaf_size_;
+  double rounding_;  // relative, of a cost
   std::vector<Box> boxes_;
+  // These have a row for each target or box, and spare rows for the last lanes.
+  Matrix coordinates_;
+  Vector v_;
   Matrix centres_;
   Matrix half_widths_;
-  Matrix gradients_;
-  Vector v_;
+  Matrix gradients_;  // g
+  Matrix bends_;      // κ − q, which is not negative
+  Matrix reaches_;    // the vertex of the parabola, for each unit of its slope at m
+  Vector alphas_;     // α, and
+  Vector highest_;    // the largest v, both rounded up
+  Vector sizes_;      // the largest |v|
 
   std::vector<Hit> hits_;
 };

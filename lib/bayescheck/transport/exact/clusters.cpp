@@ -34,6 +34,12 @@ void append_bounds(std::vector<int>& bounds, int first, int last, int depth) {
 
 }  // namespace
 
+std::vector<int> halve(int first, int last, int depth) {
+  std::vector<int> bounds{first};
+  append_bounds(bounds, first, last, depth);
+  return bounds;
+}
+
 ClusterTree::ClusterTree(const DiscreteMeasure& measure, double scale) : atoms_(measure.support()) {
   sort_as_tree(measure.points(), atoms_);
   points_ = scale * measure.points()(Eigen::all, atoms_);
@@ -45,8 +51,7 @@ int ClusterTree::depth() const {
 }
 
 Clusters ClusterTree::level(int depth) const {
-  std::vector<int> bounds{0};
-  append_bounds(bounds, 0, static_cast<int>(atoms_.size()), depth);
+  std::vector<int> bounds = halve(0, static_cast<int>(atoms_.size()), depth);
   Matrix centres = Matrix::Zero(points_.rows(), std::ssize(bounds) - 1);
   for (Index i = 0; i < centres.cols(); ++i) {
     // A running mean is exact for one atom, and for many at one place.

@@ -6,6 +6,9 @@
 
 namespace bayescheck::exact {
 
+/// The bounds of the ranges into which `depth` halvings cut first, …, last − 1.
+std::vector<int> halve(int first, int last, int depth);
+
 /// One level of a balanced k-d tree.
 struct Clusters {
   std::vector<int> bounds;  ///< cluster i holds the atoms bounds[i], …, bounds[i + 1] − 1

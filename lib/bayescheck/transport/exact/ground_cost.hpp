@@ -7,6 +7,10 @@
 
 namespace bayescheck::exact {
 
+/// As many numbers as are worked on at once, with vector instructions.
+inline constexpr int lanes = 8;
+using Lanes = Eigen::Array<double, lanes, 1>;
+
 /// min(gain·(‖x − y‖/unit)ᵖ, cap), as a function of the squared length ‖x − y‖².
 struct GroundCost {
   double p;
@@ -23,17 +27,19 @@ struct GroundCost {
 
   double operator()(double squared_length) const { return std::min(uncapped(squared_length), cap); }
 
-  template <typename Array>
-  [[nodiscard]] Array of_each(const Array& squared_lengths) const {
-    if (p == 2) return (gain * (squared_lengths * inverse_square_unit)).min(cap);
-    if (p == 1) return (gain * (squared_lengths * inverse_square_unit).sqrt()).min(cap);
-    return squared_lengths.unaryExpr([this](double length) { return (*this)(length); });
+  [[nodiscard, gnu::always_inline]] Lanes uncapped(const Lanes& squared_lengths) const {
+    if (p == 2) return gain * (squared_lengths * inverse_square_unit);
+    if (p == 1) return gain * (squared_lengths * inverse_square_unit).sqrt();
+    return squared_lengths.unaryExpr([this](double length) { return uncapped(length); });
   }
 
+  /// κ: an uncapped cost exceeds its tangent at m by at least this multiple of ‖y − m‖².
+  [[nodiscard]] double curvature() const { return p == 2 ? gain * inverse_square_unit : 0; }
+
   /// The gradient of an uncapped cost with respect to y is this multiple of y − x.
-  [[nodiscard]] double slope(double squared_length, double cost) const {
-    if (p == 2) return 2 * gain * inverse_square_unit;
-    return squared_length > 0 ? p * cost / squared_length : 0;
+  [[nodiscard]] Lanes slopes(const Lanes& squared_lengths, const Lanes& costs) const {
+    if (p == 2) return Lanes::Constant(2 * gain * inverse_square_unit);
+    return (squared_lengths > 0).select(p * costs / squared_lengths, 0);
   }
 };
 

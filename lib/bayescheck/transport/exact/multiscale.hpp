@@ -77,9 +77,8 @@ class Multiscale {
 
     // Neighbours in the tree differ in their last bit, and the basis mostly needs arcs to those.
     for (const auto& flow : basis_) {
-      for (const int flips : {1, 2, 3}) {
-        const int i = flow.source ^ (flips & 1);
-        const int j = flow.sink ^ (flips >> 1);
+      for (const auto& [i, j] :
+           {std::pair(flow.source ^ 1, flow.sink), std::pair(flow.source, flow.sink ^ 1)}) {
         if (i < clusters_[0].size() && j < clusters_[1].size()) {
           simplex.add_arc(i, j, integer_cost(i, j));
         }

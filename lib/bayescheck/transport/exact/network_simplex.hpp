@@ -3,6 +3,7 @@
 #include <bayescheck/transport/exact/tree_potentials.hpp>
 
 #include <numeric>
+#include <span>
 
 namespace bayescheck::exact {
 
@@ -27,6 +28,8 @@ class NetworkSimplex {
   template <typename Cost>
   NetworkSimplex(int sources, const Basis<Number>& basis, const Cost& cost)
       : sources_(sources), nodes_(basis.size() + 1), flows_(nodes_.size()), edges_(nodes_.size()) {
+    paths_.fill(std::vector<int>(nodes_.size()));
+
     // Peel off leaves. A leaf's one edge is the XOR of all its edges that are left.
     std::vector<std::array<int, 2>> ends;
     std::vector<int> degrees(nodes_.size());
@@ -70,7 +73,7 @@ class NetworkSimplex {
 
   /// Pivots until no arc has a reduced cost below the threshold, on the best arc of each block.
   void optimize(const Number& threshold) {
-    const std::size_t block = 32;
+    const std::size_t block = 16;
     std::size_t next = 0;
     for (std::size_t idle = 0; idle < arcs_.size();) {
       Number lowest = threshold;
@@ -113,19 +116,17 @@ class NetworkSimplex {
 
   void pivot(const Arc& arc, const Number& reduced_cost) {
     // The paths from both ends of the arc to just below their common ancestor.
-    auto& [path, other] = paths_;
-    path.clear();
-    other.clear();
+    int* end_a = paths_[0].data();
+    int* end_b = paths_[1].data();
     for (int a = arc.from, b = arc.to; a != b;) {
-      if (nodes_[a].size < nodes_[b].size) {
-        path.push_back(std::exchange(a, nodes_[a].parent));
-      } else {
-        other.push_back(std::exchange(b, nodes_[b].parent));
-      }
+      while (nodes_[a].size < nodes_[b].size) *end_a++ = std::exchange(a, nodes_[a].parent);
+      if (a != b) *end_b++ = std::exchange(b, nodes_[b].parent);
     }
+    std::span<const int> path(paths_[0].data(), end_a);
+    std::span<const int> other(paths_[1].data(), end_b);
 
     // Along either path the flow falls on the edges 0, 2, 4, …. The emptiest of them leaves.
-    const auto emptiest = [&](const std::vector<int>& nodes) {
+    const auto emptiest = [&](std::span<const int> nodes) {
       std::size_t best = 0;
       for (std::size_t k = 2; k < nodes.size(); k += 2) {
         if (flows_[nodes[k]] < flows_[nodes[best]]) best = k;
@@ -135,13 +136,13 @@ class NetworkSimplex {
     std::size_t leaving = emptiest(path);
     if (const std::size_t k = emptiest(other);
         path.empty() || (!other.empty() && flows_[other[k]] < flows_[path[leaving]])) {
-      path.swap(other);
+      std::swap(path, other);
       leaving = k;
     }
     const Number mass = flows_[path[leaving]];
     const int moved = nodes_[path[leaving]].size;
     const int edge = edges_[path[leaving]];
-    for (const auto& nodes : paths_) {
+    for (const auto nodes : {path, other}) {
       for (std::size_t k = 0; k < nodes.size(); k += 2) flows_[nodes[k]] -= mass;
       for (std::size_t k = 1; k < nodes.size(); k += 2) flows_[nodes[k]] += mass;
     }
@@ -169,7 +170,7 @@ class NetworkSimplex {
   std::vector<Number> flows_;  // between each node and its parent
   std::vector<int> edges_;     // the number of that edge
   TreePotentials<Number> potentials_;
-  std::array<std::vector<int>, 2> paths_;
+  std::array<std::vector<int>, 2> paths_;  // room for those of a pivot
 };
 
 }  // namespace bayescheck::exact

@@ -20,26 +20,29 @@ class TreePotentials {
   TreePotentials() = default;
 
   TreePotentials(std::vector<Number> values, const std::vector<std::array<int, 2>>& edges)
-      : values_(std::move(values)), place_(values_.size() + 2 * edges.size()) {
+      : values_(std::move(values)),
+        place_(values_.size() + 2 * edges.size()),
+        run_of_(place_.size() + 1) {
     for (int node = 0; node < nodes(); ++node) append_run(node, node);
     for (int edge = 0; edge < std::ssize(edges); ++edge) link(edge, edges[edge][0], edges[edge][1]);
     repack();
   }
 
-  Number operator[](int node) const { return values_[node] + offsets_[run_at_[place_[node]]]; }
+  Number operator[](int node) const { return values_[node] + offsets_[run_of_[node]]; }
 
   /// Removes an edge, adds `shift` to the part that holds x, and makes the edge join x and y.
   void exchange(int edge, int x, int y, const Number& shift) {
     const int token = nodes() + 2 * edge;
     end_run_at(token);
     const int back = end_run_at(token + 1);  // which may renumber the first token's run
-    std::swap(runs_[run_at_[place_[token]]].next, runs_[back].next);
-    const int first = run_at_[place_[x]];
+    std::swap(runs_[run_of_[token]].next, runs_[back].next);
+    const int first = run_of_[x];
     int run = first;
     do {
       offsets_[run] += shift;
       run = runs_[run].next;
     } while (run != first);
+    tokens_[place_[token]] = tokens_[place_[token + 1]] = removed();
     link(edge, x, y);
     if (runs_.size() > most_runs_) repack();
   }
@@ -51,23 +54,26 @@ class TreePotentials {
 
   [[nodiscard]] int nodes() const { return static_cast<int>(values_.size()); }
 
+  // The token that takes the place of a removed edge's.
+  [[nodiscard]] int removed() const { return static_cast<int>(place_.size()); }
+
   int append_run(int token, int next) {
     const int place = place_[token] = static_cast<int>(tokens_.size());
     tokens_.push_back(token);
-    run_at_.push_back(static_cast<int>(runs_.size()));
+    run_of_[token] = static_cast<int>(runs_.size());
     runs_.push_back({place, place + 1, next});
     offsets_.emplace_back(0);
-    return run_at_.back();
+    return run_of_[token];
   }
 
   // Splits the token's run behind it.
   int end_run_at(int token) {
     const int end = place_[token] + 1;
-    const int run = run_at_[end - 1];
+    const int run = run_of_[token];
     const Run whole = runs_[run];
     if (whole.end == end) return run;
     const int rest = static_cast<int>(runs_.size());
-    std::fill(run_at_.begin() + end, run_at_.begin() + whole.end, rest);
+    for (int place = end; place < whole.end; ++place) run_of_[tokens_[place]] = rest;
     runs_[run] = {whole.begin, end, rest};
     runs_.push_back({end, whole.end, whole.next});
     offsets_.push_back(offsets_[run]);
@@ -86,36 +92,40 @@ class TreePotentials {
   // Lays the tour out afresh in long runs, without the tokens of removed edges.
   void repack() {
     for (int node = 0; node < nodes(); ++node) values_[node] = (*this)[node];
-    std::vector<int>& packed = run_at_;
+    packed_.resize(tokens_.size());
     int size = 0;
     int run = 0;
     do {
       for (int place = runs_[run].begin; place < runs_[run].end; ++place) {
-        if (place_[tokens_[place]] == place) packed[size++] = tokens_[place];
+        packed_[size] = tokens_[place];
+        size += tokens_[place] != removed() ? 1 : 0;
       }
       run = runs_[run].next;
     } while (run != 0);
-    tokens_.swap(packed);
+    tokens_.swap(packed_);
     tokens_.resize(size);
-    run_at_.resize(size);
-    for (int place = 0; place < size; ++place) place_[tokens_[place]] = place;
 
     const int length = 1 + static_cast<int>(std::sqrt(size));
     runs_.clear();
     for (int begin = 0; begin < size; begin += length) {
       const int index = static_cast<int>(runs_.size());
-      runs_.push_back({begin, std::min(begin + length, size), index + 1});
-      std::fill(run_at_.begin() + begin, run_at_.begin() + runs_.back().end, index);
+      const int end = std::min(begin + length, size);
+      runs_.push_back({begin, end, index + 1});
+      for (int place = begin; place < end; ++place) {
+        place_[tokens_[place]] = place;
+        run_of_[tokens_[place]] = index;
+      }
     }
     runs_.back().next = 0;
     offsets_.assign(runs_.size(), 0);
-    most_runs_ = 14 * runs_.size();
+    most_runs_ = 10 * runs_.size();
   }
 
   std::vector<Number> values_;
   std::vector<int> place_;   // of each token: the nodes, and then two for each edge
+  std::vector<int> run_of_;  // each token
   std::vector<int> tokens_;  // at each place
-  std::vector<int> run_at_;  // each place
+  std::vector<int> packed_;  // the same, while it is laid out afresh
   std::vector<Run> runs_;
   std::vector<Number> offsets_;
   std::size_t most_runs_ = 0;

@@ -99,5 +99,17 @@ TEST(Triangularize, KeepsTheProductAtAnyScale) {
   }
 }
 
+TEST(Triangularize, CoversEveryRowWhateverItsTiles) {
+  Random random(1);
+  for (Index rows = 1; rows <= 37; ++rows) {
+    const Matrix a = random.normal(rows, 1 + 2 * rows % 41);
+    const Matrix lower = triangular_factor(a);
+    EXPECT_TRUE(lower.isLowerTriangular(0) && lower.diagonal().minCoeff() >= 0);
+    EXPECT_CLOSE(lower.lazyProduct(lower.transpose()), a.lazyProduct(a.transpose()), 1e-14);
+    const Matrix b = random.normal(2, 3);
+    EXPECT_CLOSE(product(a.leftCols(1).replicate(1, 2), b), a.col(0) * b.colwise().sum(), 1e-14);
+  }
+}
+
 }  // namespace
 }  // namespace bayescheck

@@ -1,7 +1,7 @@
 #include <bayescheck/core/decompositions.hpp>
 #include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/text.hpp>
-#include <bayescheck/core/vectorize.hpp>
+#include <bayescheck/core/tile.hpp>
 
 #include <fmt/format.h>
 
@@ -38,6 +38,53 @@ Matrix correlation(const Matrix& covariance, const Vector& sd, const Require& re
   return result;
 }
 
+struct RowSize {
+  double largest;
+  double sum_of_squares;
+};
+
+// Of row i's entries on the diagonal and from the column `first` on.
+RowSize row_size(const Eigen::Ref<Matrix>& a, Index i, Index first) {
+  RowSize size{std::abs(a(i, i)), square(a(i, i))};
+  for (Index j = first; j < a.cols(); ++j) {
+    size = {std::max(size.largest, std::abs(a(i, j))), size.sum_of_squares + square(a(i, j))};
+  }
+  return size;
+}
+
+// Householder's reflection takes those entries r, with the pivot r₀ and the length σ, to
+// (σ, 0, …, 0). A lower row x then has x₀ ← x·r/σ and xⱼ ← xⱼ − rⱼ·(x·r ± σx₀)/(σ² + σ|r₀|), with
+// the sign of r₀.
+void reflect(Eigen::Ref<Matrix>& a, Index i, Index first) {
+  RowSize size = row_size(a, i, first);
+  double unit = 1;
+  if (size.largest < 1e-50 || size.largest > 1e50) [[unlikely]] {
+    if (size.largest == 0) return;
+    unit = std::ldexp(1, std::clamp(std::ilogb(size.largest), -1000, 1000));
+    for (Index j = i; j < a.cols(); ++j) a(i, j) /= unit;
+    size = row_size(a, i, first);
+  }
+  // Under a small pivot, xⱼ would cancel.
+  if (4 * std::abs(a(i, i)) < size.largest) {
+    Index j = first;
+    while (std::abs(a(i, j)) < size.largest) ++j;
+    std::swap_ranges(&a(0, i), &a(0, i) + a.rows(), &a(0, j));
+  }
+  const double pivot = a(i, i);
+  const double length = std::sqrt(size.sum_of_squares);
+  const double weight = -1 / (size.sum_of_squares + length * std::abs(pivot));
+  // The top tile may hold row i too, but reads each rⱼ before it overwrites it.
+  in_tiles(i + 1, a.rows(), [&](const auto tile, Index row) {
+    const auto x = [&](Index j) { return tile.load(&a(row, j)); };
+    auto dots = pivot * x(i);
+    for (Index j = first; j < a.cols(); ++j) dots = dots + a(i, j) * x(j);
+    const auto step = weight * (dots + std::copysign(length, pivot) * x(i));
+    for (Index j = first; j < a.cols(); ++j) (x(j) + a(i, j) * step).store(&a(row, j));
+    (1 / length * dots).store(&a(row, i));
+  });
+  a(i, i) = length * unit;
+}
+
 }  // namespace
 
 Matrix covariance_factor(const Matrix& covariance, const Require& require, std::string_view name) {
@@ -61,53 +108,15 @@ Matrix covariance_factor(const Matrix& covariance, const Require& require, std::
          eigenvalues.tail(rank).cwiseSqrt().asDiagonal();
 }
 
-// The rotations of one row a against its pivot a₀ have rⱼ² = a₀² + … + aⱼ², so none waits for
-// another. On a lower row x they give xⱼ ← (rⱼ₋₁²·xⱼ − aⱼ·tⱼ₋₁)/(rⱼ₋₁·rⱼ), with tⱼ = a₀x₀ + … +
-// aⱼxⱼ.
-BAYESCHECK_VECTORIZE void triangularize(Matrix& a, Index rows) {
-  constexpr double negligible = 1e-150;
-  for (Index i = 0; i < std::min(rows, a.cols()); ++i) {
-    double largest = 0;
-    for (Index j = i; j < a.cols(); ++j) largest = std::max(largest, std::abs(a(i, j)));
-    if (largest == 0) continue;
-    // A dominant pivot becomes exactly 1. The rounding of its square would be the same at every
-    // step of a filter, and add up.
-    const double unit = std::max(largest, 1e-300);
-    const double scale = 1 / unit;
-    const Index below = a.rows() - i - 1;
-    double* const t = &a(i, i) + 1;
-
-    // The pivot must not vanish, or the first rotation would be undefined.
-    for (Index j = a.cols() - 1; !(std::abs(scale * a(i, i)) > negligible) && j > i; --j) {
-      if (std::abs(scale * a(i, j)) > negligible) a.col(i).swap(a.col(j));
-    }
-    const double pivot = a(i, i) / unit;
-#pragma omp simd
-    for (Index k = 0; k < below; ++k) t[k] *= pivot;
-    double sum = square(pivot);
-    double root = std::abs(pivot);
-    for (Index j = a.cols() - 1; j > i; --j) {
-      const double entry = scale * std::exchange(a(i, j), 0);
-      if (entry == 0) continue;
-      const double next_sum = sum + square(entry);
-      const double next_root = std::sqrt(next_sum);
-      const double reciprocal = 1 / (root * next_root);
-      const double keep = sum * reciprocal;
-      const double mix = entry * reciprocal;
-      double* const x = &a(i, j) + 1;
-#pragma omp simd
-      for (Index k = 0; k < below; ++k) {
-        const double old = x[k];
-        x[k] = keep * old - mix * t[k];
-        t[k] += entry * old;
-      }
-      sum = next_sum;
-      root = next_root;
-    }
-    const double reciprocal = 1 / root;
-#pragma omp simd
-    for (Index k = 0; k < below; ++k) t[k] *= reciprocal;
-    a(i, i) = root * unit;
+BAYESCHECK_VECTORIZE void triangularize(Eigen::Ref<Matrix> a, Index rows) {
+  rows = std::min(rows, a.cols());
+  for (Index i = 0; i < rows; ++i) {
+    Index first = i + 1;
+    while (first < a.cols() && a(i, first) == 0) ++first;
+    reflect(a, i, first);
+  }
+  for (Index i = 0; i < rows; ++i) {
+    for (Index j = i + 1; j < rows; ++j) a(i, j) = 0;
   }
 }
 

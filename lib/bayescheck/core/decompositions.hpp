@@ -9,9 +9,10 @@ namespace bayescheck {
 /// A matrix that is not symmetric and positive semidefinite fails `require` under `name`.
 Matrix covariance_factor(const Matrix& covariance, const Require& require, std::string_view name);
 
-/// Rotates the columns of A, which keeps AAᵀ, until its first `rows` rows are lower triangular with
-/// a non-negative diagonal. Givens rotations keep small entries accurate beside large ones.
-void triangularize(Matrix& a, Index rows);
+/// Reflects the columns of A, which keeps AAᵀ, until its first `rows` rows are [L 0], for a lower
+/// triangular L with a non-negative diagonal. The block that stands for that 0 is left unspecified.
+/// Pivoting keeps small entries accurate beside large ones (Powell and Reid, 1969).
+void triangularize(Eigen::Ref<Matrix> a, Index rows);
 
 /// The square, lower triangular L with LLᵀ = AAᵀ.
 Matrix triangular_factor(const Matrix& a);

@@ -1,4 +1,5 @@
 #include <bayescheck/core/dense.hpp>
+#include <bayescheck/core/tile.hpp>
 
 #include <algorithm>
 #include <stdexcept>
@@ -39,6 +40,18 @@ void call_with_workspace(const std::string& name, const Routine& routine) {
   }
 }
 
+BAYESCHECK_VECTORIZE void multiply_small(const Eigen::Ref<const Matrix>& a,
+                                         const Eigen::Ref<const Matrix>& b,
+                                         Eigen::Ref<Matrix>& result) {
+  in_tiles(0, a.rows(), [&](const auto zeros, Index row) {
+    for (Index j = 0; j < b.cols(); ++j) {
+      auto sums = zeros;
+      for (Index k = 0; k < a.cols(); ++k) sums = sums + b(k, j) * sums.load(&a.coeffRef(row, k));
+      sums.store(&result(row, j));
+    }
+  });
+}
+
 }  // namespace
 
 Matrix product(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b) {
@@ -52,14 +65,7 @@ void multiply(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>&
   constexpr Index cost_of_a_call = 256;  // in multiplications
   if (a.cols() != b.rows()) throw std::invalid_argument("multiply: the inner sizes differ");
   if (a.size() * b.cols() < cost_of_a_call) {
-    for (Index j = 0; j < b.cols(); ++j) {
-      for (Index i = 0; i < a.rows(); ++i) {
-        double sum = 0;
-        for (Index k = 0; k < a.cols(); ++k) sum += a(i, k) * b(k, j);
-        result(i, j) = sum;
-      }
-    }
-    return;
+    return multiply_small(a, b, result);
   }
   const auto [m, n, k] = std::array{narrow(a.rows()), narrow(b.cols()), narrow(a.cols())};
   const auto [stride_a, stride_b, stride] =

@@ -1,7 +1,7 @@
 #pragma once
 
 // The Kalman filter in square-root array form (Kailath, Sayed and Hassibi, Linear Estimation,
-// ch. 12). A covariance P is held as a factor A with P = AAᵀ, and only ever rotated, so it stays
+// ch. 12). A covariance P is held as a factor A with P = AAᵀ, and only ever reflected, so it stays
 // positive semidefinite and P − KHP never cancels.
 
 #include <bayescheck/filter/model.hpp>
@@ -43,7 +43,7 @@ Smoothed smooth(const StateSpace<LinearModel>& model, const TimeSeries& data);
 /// while the shapes stay the same, and works out no more than the state and the log-likelihood.
 class Recursion {
  public:
-  explicit Recursion(const Gaussian& state) : mean_(state.mean()), factor_(state.factor()) {}
+  explicit Recursion(const Gaussian& state);
 
   void predict(const LinearModel& dynamics);
 
@@ -53,16 +53,14 @@ class Recursion {
   /// The same, with the gain and the innovations.
   Update update_in_full(const LinearModel& observation, const Vector& y);
 
-  [[nodiscard]] const Vector& mean() const { return mean_; }
-  [[nodiscard]] const Matrix& factor() const { return factor_; }
-  [[nodiscard]] Gaussian state() const { return Gaussian::from_factor(mean_, factor_); }
+  /// Views of m and A, until the next step.
+  [[nodiscard]] auto mean() const { return state_.col(state_.cols() - 1); }
+  [[nodiscard]] auto factor() const { return state_.leftCols(state_.cols() - 1); }
+  [[nodiscard]] Gaussian state() const { return Gaussian::from_factor(mean(), factor()); }
 
  private:
-  Vector mean_;
-  Matrix factor_;
-  Vector next_mean_;
+  Matrix state_;  // [A m]
   Vector innovation_;
-  Vector white_;
   Matrix prediction_;
   Matrix array_;
 };

@@ -4,6 +4,7 @@ usage: compare.py BENCH [TEXT]    only the workloads whose name holds TEXT
 """
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -14,6 +15,8 @@ from pathlib import Path
 import numpy as np
 
 PEERS = Path(__file__).resolve().with_name("peers.py")
+ROUNDS = 5
+TURN = 1  # seconds of repeats
 
 
 def clouds(n, d, p, rng):
@@ -64,6 +67,31 @@ def run(command, folder):
     return json.loads(done.stdout), int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
+def time_ours(bench, kind, folder):
+    def repeat(count):
+        output, memory = run([Path(bench).resolve(), f"--benchmark_filter={kind}",
+                              f"--benchmark_repetitions={count}", "--benchmark_min_time=1e-9",
+                              "--benchmark_format=json"], folder)
+        best = min(output["benchmarks"][:count], key=lambda result: result["real_time"])
+        return {"seconds": best["real_time"] * 1e-9, "answer": best["answer"], "memory": memory}
+
+    once = repeat(1)
+    return once if once["seconds"] > TURN else repeat(math.ceil(TURN / once["seconds"]))
+
+
+def time_peer(kind, folder):
+    result, memory = run([sys.executable, PEERS, kind, str(TURN)], folder)
+    return result | {"memory": memory}
+
+
+def best_in_turns(sides, kind, folder):
+    """The sides take turns, so that a drift in the machine's speed meets both."""
+    rounds = [[side(kind, folder) for side in sides]]
+    if rounds[0][-1]["seconds"] < 30:
+        rounds += [[side(kind, folder) for side in sides] for _ in range(ROUNDS - 1)]
+    return [min(results, key=lambda result: result["seconds"]) for results in zip(*rounds)]
+
+
 def duration(seconds):
     unit, name = next(pair for pair in [(1, "s"), (1e-3, "ms"), (0, "µs")] if seconds >= pair[0])
     return f"{seconds / (unit or 1e-6):.3g} {name}"
@@ -80,22 +108,19 @@ def main(bench, wanted=""):
             arrays = inputs(np.random.default_rng(1))
             for key, array in arrays.items():
                 np.save(Path(folder, key), array)
-            output, memory = run([Path(bench).resolve(), f"--benchmark_filter={kind}",
-                                  "--benchmark_repetitions=5", "--benchmark_min_time=0.05",
-                                  "--benchmark_format=json"], folder)
-            ours = min(output["benchmarks"][:5], key=lambda result: result["real_time"])
-            seconds = ours["real_time"] * 1e-9
-            cells = [name, duration(seconds / steps), f"{memory:.0f} MB"]
             dense = kind == "transport" and arrays["x"].shape[1] > 1
-            if peer is None or dense and 42 * len(arrays["x"]) ** 2 > free_bytes:
-                cells += ["POT", "does not fit", "", "", ""]
-            else:
-                theirs, memory = run([sys.executable, PEERS, kind], folder)
-                if not abs(ours["answer"] / theirs["answer"] - 1) <= tolerance:
-                    sys.exit(f"{name}: the answers {ours['answer']} and {theirs['answer']} differ")
-                ratio = theirs["seconds"] / seconds
-                cells += [peer, duration(theirs["seconds"] / steps), f"{memory:.0f} MB",
-                          f"{ratio:.3g}×", f"{target:.3g}×" + ", missed" * (ratio < target)]
+            fits = peer and not (dense and 42 * len(arrays["x"]) ** 2 > free_bytes)
+            sides = [partial(time_ours, bench)] + [time_peer] * bool(fits)
+            ours, *others = best_in_turns(sides, kind, folder)
+        cells = [name, duration(ours["seconds"] / steps), f"{ours['memory']:.0f} MB"]
+        for theirs in others:
+            if not abs(ours["answer"] / theirs["answer"] - 1) <= tolerance:
+                sys.exit(f"{name}: the answers {ours['answer']} and {theirs['answer']} differ")
+            ratio = theirs["seconds"] / ours["seconds"]
+            cells += [peer, duration(theirs["seconds"] / steps), f"{theirs['memory']:.0f} MB",
+                      f"{ratio:.3g}×", f"{target:.3g}×" + ", missed" * (ratio < target)]
+        if not others:
+            cells += ["POT", "does not fit", "", "", ""]
         print(f"| {' | '.join(cells)} |", flush=True)
 
 

@@ -1,4 +1,7 @@
-"""The peer's side of one workload, on the .npy files in the current folder."""
+"""The peer's side of one workload, on the .npy files in the current folder.
+
+usage: peers.py KIND SECONDS    repeats it for that long
+"""
 
 import json
 import sys
@@ -61,7 +64,7 @@ def chain():
 
 
 work, times = globals()[sys.argv[1]](), []
-while sum(times) < 2 or len(times) < 3 and sum(times) < 10:
+while sum(times) < float(sys.argv[2]):
     start = time.perf_counter()
     answer = work()
     times.append(time.perf_counter() - start)

@@ -101,8 +101,24 @@ Specimen log_normal_walk(const char* name, Expected expected, bool hastings) {
     const double v = u[0] * std::exp(r.normal());
     return r.uniform() < std::pow(v / u[0], hastings ? 2 : 1) * std::exp(u[0] - v) ? scalar(v) : u;
   };
-  return {"C++ judge_reversibility", name, expected, hastings ? "" : "does not keep the law",
+  return {"C++ judge_reversibility", name, expected, hastings ? "" : "log x0 has no Hastings ratio",
           [=](const JudgeOptions& options) { return judge_reversibility(walk, gamma, options); }};
+}
+
+// On Beta(2, 2), the law of the median of three uniform draws.
+Specimen logit_walk_without_jacobian() {
+  const Draw beta = [](Random& r) {
+    std::array draws{r.uniform(), r.uniform(), r.uniform()};
+    std::ranges::sort(draws);
+    return scalar(draws[1]);
+  };
+  const Kernel walk = [](const Vector& u, Random& r) {
+    const double v = 1 / (1 + (1 / u[0] - 1) * std::exp(2 * r.normal()));
+    return r.uniform() < v * (1 - v) / (u[0] * (1 - u[0])) ? scalar(v) : u;
+  };
+  return {"C++ judge_invariance", "a walk in logit x has no Jacobian", Expected::fails,
+          "fault: a walk in logit x0 has no Hastings ratio",
+          [=](const JudgeOptions& options) { return judge_invariance(walk, beta, options); }};
 }
 
 }  // namespace
@@ -141,6 +157,7 @@ std::vector<Specimen> samplers() {
                STEP(t.by_energy(u, u + 1e-3 * t.xi(r), r))),
       log_normal_walk("a log-normal walk has no Hastings ratio", fails, false),
       log_normal_walk("a log-normal walk with its Hastings ratio", passes, true),
+      logit_walk_without_jacobian(),
       specimen("pCN", passes, "", pcn, {.pcn = true}),
       specimen("Barker's rule", passes, "", barker, {.reversible = true}),
       specimen("Barker's rule", fails, "Barker", barker, {.pcn = true}),

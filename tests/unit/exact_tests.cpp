@@ -1,4 +1,5 @@
 #include "support.hpp"
+#include <bayescheck/check/batches.hpp>
 #include <bayescheck/check/transitions.hpp>
 #include <bayescheck/stats/budget.hpp>
 #include <bayescheck/stats/distributions.hpp>
@@ -75,11 +76,16 @@ TEST(Calibration, SymmetryUnderHeavyTails) {
   });
 }
 
-TEST(Calibration, SequentialSymmetry) {
+TEST(Calibration, BatchesThatStopEarly) {
   expect_calibrated([](Random& r) {
-    SequentialSymmetryTest test(level);
-    for (int batch = 0; batch < 50; ++batch) test.add(r.normal(4));
-    return test.result().passed();
+    const Vector all = r.normal(512);
+    Index drawn = 0;
+    return !judging::test_in_batches(
+                level, all.size(), 0, [&](Index more) { drawn += more; },
+                [&](double share) {
+                  return test_gaussian(all.head(drawn).transpose(), Gaussian(0, 1), share);
+                })
+                .failure;
   });
 }
 
@@ -105,9 +111,6 @@ TEST(Power, EachTestRejectsItsAlternative) {
   EXPECT_FALSE(test_cdf(shifted, normal_cdf, 1e-6).passed());
   EXPECT_FALSE(test_symmetry(shifted, 1e-6).passed());
   EXPECT_FALSE(test_rate(5500, 10'000, 0.5, 1e-6).passed());
-  SequentialSymmetryTest sequential(1e-6);
-  for (Index i = 0; i < 10; ++i) sequential.add(shifted.segment(1000 * i, 1000));
-  EXPECT_FALSE(sequential.result().passed());
 
   const Matrix correlated = random.normal(1000).transpose().replicate(2, 1);
   const Gaussian independent(Vector::Zero(2), Matrix::Identity(2, 2));
@@ -119,10 +122,6 @@ TEST(ExactTests, RejectNan) {
   EXPECT_FALSE(test_cdf(sample, normal_cdf, level).passed());
   EXPECT_FALSE(test_symmetry(sample, level).passed());
   EXPECT_FALSE(all_pass(test_gaussian(sample.transpose(), Gaussian(0, 1), level)));
-  SequentialSymmetryTest sequential(level);
-  sequential.add(sample);
-  sequential.add(Vector::Ones(3));
-  EXPECT_FALSE(sequential.result().passed());
 }
 
 TEST(KernelJudges, AKernelThatNeverMovesIsInvariantButFailsItsRate) {

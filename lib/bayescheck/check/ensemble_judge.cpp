@@ -64,8 +64,7 @@ std::vector<Case> ensemble_cases(const JudgeOptions& options) {
 
 MeanAndCovariance statistics(const Matrix& members) {
   const Vector mean = members.rowwise().mean();
-  const Matrix anomalies = members.colwise() - mean;
-  return {mean, product(anomalies, Matrix(anomalies.transpose())) / (members.cols() - 1)};
+  return {mean, scatter(members, mean)};
 }
 
 Matrix ask(const Analysis& analysis, AnalysisProblem problem, Random& random) {
@@ -133,7 +132,7 @@ Outcome run_stochastic(const Analysis& analysis, const AnalysisProblem& problem,
                       [&](double level) { return perturbations.tests(level); });
   Outcome outcome{.draws = sequence.draws * size};
   if (!sequence.failure) {
-    const double excluded = largest_detectable(sequence.guaranteed, "variance");
+    const double excluded = largest_detectable(sequence.guaranteed, Moment::variance);
     variance_excluded = std::min(variance_excluded, excluded);
     outcome.note = fmt::format("{} updates", sequence.draws);
     return outcome;

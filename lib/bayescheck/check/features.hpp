@@ -8,16 +8,13 @@
 
 namespace bayescheck {
 
-/// Named functions, each with its value at every draw of one sample.
-struct Features {
-  std::vector<std::string> names;
-  std::vector<Vector> values;
-
-  void add(std::string name, Vector value) {
-    names.push_back(std::move(name));
-    values.push_back(std::move(value));
-  }
+/// A named function, with its value at every draw of one sample.
+struct Feature {
+  std::string name;
+  Vector values;
+  Moment moment = Moment::other;
 };
+using Features = std::vector<Feature>;
 
 /// The means, variances, ranks and tails of each component, and products of pairs of them, for two
 /// samples of one size with a draw in each column. Both are scaled by their pooled statistics.

@@ -2,6 +2,7 @@
 
 #include <bayescheck/check/batches.hpp>
 #include <bayescheck/check/judges.hpp>
+#include <bayescheck/check/known_faults/known_faults.hpp>
 #include <bayescheck/check/ladder.hpp>
 #include <bayescheck/check/power.hpp>
 #include <bayescheck/core/require.hpp>
@@ -72,6 +73,9 @@ Judgement judge_kernel(const Kernel& kernel, const Draw& exact, bool reversible,
                  : "The kernel does not keep the law of the exact draws.";
   Outcome outcome = sequence.failure ? Outcome{.finding = finding_of(*sequence.failure, diagnosis)}
                                      : judge_movement(moved, 0, true);
+  if (const std::string known = sequence.failure ? known_kernel_fault(moved) : ""; !known.empty()) {
+    outcome.finding->diagnosis += " " + known;
+  }
   outcome.draws = 2 * sequence.draws;
   Excluded excluded;
   excluded.add(sequence.guaranteed);

@@ -100,6 +100,7 @@ std::vector<TestResult> Perturbations::tests(double level) const {
     add("the variance of the whitened perturbations", 1, squares_[k] / degrees,
         square(std::max(std::sqrt(spread.lowest / degrees) - slack_, 0.0)),
         square(std::sqrt(rescaling * spread.highest / degrees) + slack_));
+    results.back().moment = Moment::variance;
     results.back().detectable =
         results.back().highest * degrees / chi_squared_interval(degrees, 1 - stated_power).lowest -
         1;

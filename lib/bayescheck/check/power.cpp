@@ -18,20 +18,17 @@ Eigen::ArrayXd variances(const Matrix& points) {
 
 }  // namespace
 
-double largest_detectable(const std::vector<TestResult>& tests, std::string_view statistic) {
+double largest_detectable(const std::vector<TestResult>& tests, Moment moment) {
   double largest = 0;
   for (const TestResult& test : tests) {
-    if (test.statistic.find(statistic) != std::string::npos) {
-      largest = std::max(largest, test.detectable);
-    }
+    if (test.moment == moment) largest = std::max(largest, test.detectable);
   }
   return largest;
 }
 
 void Excluded::add(const std::vector<TestResult>& tests) {
-  mean_ = std::max({mean_, largest_detectable(tests, "whitened mean"),
-                    largest_detectable(tests, "the mean of")});
-  variance_ = std::max(variance_, largest_detectable(tests, "variance"));
+  mean_ = std::max(mean_, largest_detectable(tests, Moment::mean));
+  variance_ = std::max(variance_, largest_detectable(tests, Moment::variance));
 }
 
 std::string Excluded::text() const {

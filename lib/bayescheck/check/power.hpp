@@ -11,8 +11,8 @@ inline constexpr Index enough_draws = 10'000;
 inline constexpr const char* too_few_draws =
     "there are too few draws to exclude even a gross error";
 
-/// The largest `detectable` among the tests whose statistic holds this text.
-double largest_detectable(const std::vector<TestResult>& tests, std::string_view statistic);
+/// The largest `detectable` among the tests of this moment.
+double largest_detectable(const std::vector<TestResult>& tests, Moment moment);
 
 /// The errors in mean and variance that all the tests so far would have caught.
 class Excluded {

@@ -134,8 +134,8 @@ class SamplerTrial {
     if (shows_kernel(problem_) && demands_.reversible) return test_reversibility(moved_, level);
     if (target_.posterior()) return test_law(moved_, *target_.posterior(), level);
     auto [ends, exact] = law_features(moved_.ends, reference_.ends);
-    ends.add("the mean of the potential", target_.potentials(moved_.ends));
-    exact.add("the mean of the potential", target_.potentials(reference_.ends));
+    ends.push_back({"the mean of the potential", target_.potentials(moved_.ends)});
+    exact.push_back({"the mean of the potential", target_.potentials(reference_.ends)});
     return test_same_law(ends, exact, level);
   }
 

@@ -73,16 +73,16 @@ Features SamplerTarget::kernel_features(const Transitions& transitions, double t
   const Eigen::ArrayXd moved = changes(transitions, tolerance).colwise().any().cast<double>();
   const Eigen::ArrayXXd noise = (y - pcn().contraction * x).rowwise() * moved.transpose();
   Features features;
-  features.add("the share of states that change", moved);
-  features.add("the mean change of the potential",
-               potentials(transitions.ends) - potentials(transitions.starts));
+  features.push_back({"the share of states that change", moved});
+  features.push_back({"the mean change of the potential",
+                      potentials(transitions.ends) - potentials(transitions.starts)});
   for (Index i = 0; i < x.rows(); ++i) {
-    features.add(fmt::format("the mean of the whitened noise ξ{}", i), noise.row(i));
+    features.push_back({fmt::format("the mean of the whitened noise ξ{}", i), noise.row(i)});
     for (Index j = 0; j < x.rows(); ++j) {
-      features.add(fmt::format("the mean of ξ{} times the whitened start x{}", i, j),
-                   noise.row(i) * x.row(j));
+      features.push_back({fmt::format("the mean of ξ{} times the whitened start x{}", i, j),
+                          noise.row(i) * x.row(j)});
       if (j <= i) {
-        features.add(fmt::format("the mean of ξ{}·ξ{}", j, i), noise.row(i) * noise.row(j));
+        features.push_back({fmt::format("the mean of ξ{}·ξ{}", j, i), noise.row(i) * noise.row(j)});
       }
     }
   }

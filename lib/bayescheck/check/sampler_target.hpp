@@ -30,8 +30,7 @@ class SamplerTarget {
   [[nodiscard]] Recipe pcn() const;
   [[nodiscard]] Matrix advance(Matrix states, const Recipe& recipe, Random& random) const;
 
-  /// Functions of (start, end) that tell one kernel from another, one in each row. The first says
-  /// whether the state changed.
+  /// Functions of (start, end) that tell one kernel from another.
   [[nodiscard]] Features kernel_features(const Transitions& transitions, double tolerance) const;
 
  private:

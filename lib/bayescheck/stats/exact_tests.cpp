@@ -35,7 +35,8 @@ void test_standard_normal(const Vector& z, const std::string& direction, double 
                      .highest = mean_limit,
                      .level = level,
                      .excludes = fmt::format("a mean that is off by {} sd", to_text(detectable, 3)),
-                     .detectable = detectable});
+                     .detectable = detectable,
+                     .moment = Moment::mean});
 
   const Interval accepted = chi_squared_interval(n, level / 2);
   const Interval likely = chi_squared_interval(n, miss);
@@ -49,7 +50,8 @@ void test_standard_normal(const Vector& z, const std::string& direction, double 
        .excludes = fmt::format("a variance that is {}% too large or {}% too small",
                                to_text(100 * (accepted.highest / likely.lowest - 1), 3),
                                to_text(100 * (1 - accepted.lowest / likely.highest), 3)),
-       .detectable = accepted.highest / likely.lowest - 1});
+       .detectable = accepted.highest / likely.lowest - 1,
+       .moment = Moment::variance});
 }
 
 }  // namespace
@@ -142,34 +144,6 @@ TestResult test_symmetry(const Vector& differences, double level) {
           .excludes = fmt::format("a mean difference of about {} of its root mean square",
                                   to_text(detectable, 3)),
           .detectable = detectable};
-}
-
-SequentialSymmetryTest::SequentialSymmetryTest(double level) : level_(level) {
-  check_level(Require("SequentialSymmetryTest"), level);
-}
-
-void SequentialSymmetryTest::add(const Vector& differences) {
-  if (!differences.allFinite()) {
-    highest_log_wealth_ = not_a_number;
-    return;
-  }
-  // λ = Σd/Σd² would have been the best bet on the earlier batches.
-  const double lambda = norm_ > 0 ? sum_ / norm_ / norm_ : 0;
-  const Vector bets = lambda * differences;
-  log_wealth_ += bets.sum() - bets.squaredNorm() / 2;
-  highest_log_wealth_ = larger(highest_log_wealth_, log_wealth_);
-  sum_ += differences.sum();
-  norm_ = std::hypot(norm_, differences.stableNorm());
-}
-
-TestResult SequentialSymmetryTest::result() const {
-  return {.statistic = "highest log of the martingale",
-          .expected = 0,
-          .observed = highest_log_wealth_,
-          .lowest = 0,
-          .highest = -std::log(level_),
-          .level = level_,
-          .excludes = ""};
 }
 
 TestResult test_chi_squared_sum(double observed, const Vector& weights, Index degrees,

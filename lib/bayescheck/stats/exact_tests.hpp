@@ -13,6 +13,8 @@ namespace bayescheck {
 /// The power with which a passed test would have caught what it says that it excludes.
 inline constexpr double stated_power = 0.999;
 
+enum class Moment : std::uint8_t { other, mean, variance };
+
 struct TestResult {
   std::string statistic;
   double expected;
@@ -22,6 +24,7 @@ struct TestResult {
   double level;
   std::string excludes{};  ///< the smallest error that it catches with the stated power
   double detectable = 0;   ///< the same as a number: in sd for a mean, and relative for a variance
+  Moment moment = Moment::other;
 
   /// The gap from the expected value, as a share of the accepted one. It is infinite for NaN.
   [[nodiscard]] double load() const;
@@ -44,24 +47,6 @@ TestResult test_rate(Index count, Index trials, double probability, double level
 /// inequality given the |dᵢ|. With dᵢ = f(Xᵢ) − f(Yᵢ) for independent samples it asks whether they
 /// have one law; with an antisymmetric dᵢ = g(Xᵢ, Yᵢ), whether a kernel is reversible.
 TestResult test_symmetry(const Vector& differences, double level);
-
-/// The same question, for a caller who may stop after any batch. By Ville's inequality the
-/// martingale Π exp(λᵢdᵢ − λᵢ²dᵢ²/2) ever reaches 1/α with a probability of at most α, where each
-/// λᵢ depends on earlier batches only.
-class SequentialSymmetryTest {
- public:
-  explicit SequentialSymmetryTest(double level);
-
-  void add(const Vector& differences);
-  [[nodiscard]] TestResult result() const;
-
- private:
-  double level_;
-  double sum_ = 0;
-  double norm_ = 0;
-  double log_wealth_ = 0;
-  double highest_log_wealth_ = 0;
-};
 
 /// Is `observed` a draw of Σⱼ weightsⱼ·χ²ⱼ/degrees, for independent χ²ⱼ with these degrees of
 /// freedom? The weights may have either sign. It uses the tail bound of Laurent and Massart (2000).

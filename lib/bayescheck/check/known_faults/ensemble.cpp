@@ -4,11 +4,6 @@
 namespace bayescheck::judging {
 namespace {
 
-Matrix scatter(const Matrix& members, const Vector& centre) {
-  const Matrix anomalies = members.colwise() - centre;
-  return product(anomalies, Matrix(anomalies.transpose())) / (members.cols() - 1);
-}
-
 Matrix gain(const Matrix& p, const Matrix& h, const Matrix& r) {
   const Matrix cross = product(p, Matrix(h.transpose()));
   return product(cross, inverse(product(h, cross) + r));

@@ -10,6 +10,11 @@ std::string name_faults(const std::vector<std::string>& faults) {
   return fmt::format("The answer fits a known fault: {}.", fmt::join(faults, "; or "));
 }
 
+Matrix scatter(const Matrix& members, const Vector& centre) {
+  const Matrix anomalies = members.colwise() - centre;
+  return product(anomalies, Matrix(anomalies.transpose())) / (members.cols() - 1);
+}
+
 Matrix inverse(const Matrix& a) {
   if (!a.allFinite()) return not_a_number * a;
   const Svd svd = thin_svd(a);

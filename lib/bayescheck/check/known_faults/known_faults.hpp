@@ -17,6 +17,9 @@ std::string known_filter_fault(const FilterProblem& problem,
 std::string known_sampler_fault(const SamplerProblem& problem, const Transitions& observed,
                                 double tolerance, Random& random);
 
+/// For a kernel that does not keep the law of its starts, in any model.
+std::string known_kernel_fault(const Transitions& observed);
+
 /// `fits` is asked about each faulty gain.
 std::string known_gain_fault(const AnalysisProblem& problem,
                              const std::function<bool(const Matrix&)>& fits);
@@ -30,6 +33,9 @@ std::string known_distance_fault(const DistanceProblem& problem,
 
 /// "The answer fits a known fault: …."
 std::string name_faults(const std::vector<std::string>& faults);
+
+/// Σ(x − centre)(x − centre)ᵀ/(N − 1) over the N members.
+Matrix scatter(const Matrix& members, const Vector& centre);
 
 /// For a matrix that is not singular.
 Matrix inverse(const Matrix& a);

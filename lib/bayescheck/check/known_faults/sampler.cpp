@@ -72,9 +72,9 @@ std::string known_sampler_fault(const SamplerProblem& problem, const Transitions
     Random same_stream = random;  // so that a fault without effect ties with the right kernel
     const Features simulated =
         target.kernel_features({starts, faulty.advance(starts, recipe, same_stream)}, tolerance);
-    Vector scores(std::ssize(seen.values));
+    Vector scores(std::ssize(seen));
     for (Index k = 0; k < scores.size(); ++k) {
-      scores[k] = (seen.values[k] - simulated.values[k]).stableNormalized().sum();
+      scores[k] = (seen[k].values - simulated[k].values).stableNormalized().sum();
     }
     if (!(scores.cwiseAbs().maxCoeff() < fitting_score &&
           scores.squaredNorm() < best_misfit - 1e-6)) {

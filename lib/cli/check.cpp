@@ -84,6 +84,9 @@ std::optional<std::string> save_case(const CheckSettings& settings, const Case& 
 }  // namespace
 
 Exit check_program(const CheckArguments& arguments) {
+  protect_inputs(arguments.case_file, arguments.command);
+  protect_inputs(arguments.outputs.junit, arguments.command);
+  if (arguments.replay) protect_inputs(arguments.outputs.junit, {*arguments.replay});
   CheckSettings settings = settings_of(arguments);
   CheckReport report{.check = arguments.check, .judgement = {}};
   {

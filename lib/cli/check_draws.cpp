@@ -4,6 +4,7 @@
 namespace bayescheck::cli {
 
 Exit check_draws(const CheckArguments& arguments) {
+  protect_inputs(arguments.outputs.junit, {arguments.a, arguments.b});
   const table::Roles a = read_table(arguments.a, arguments.columns);
   table::Roles b = read_table(arguments.b, arguments.columns);
   b.match(a);

@@ -187,6 +187,7 @@ Exit sensitivity(const SensitivityArguments& arguments) {
         .title = "Distances",
         .outcome = result.ratio ? Outcome::pass : Outcome::skip,
         .statement = summary,
+        .has_formulas = true,
         .figures = distance_figures(result)}}};
   const auto json = [&] {
     Json::Members members = encode(study);

@@ -159,3 +159,17 @@ def test_draws():
     assert bayescheck("check", "draws", "a", "few").code == 3
     Path("weighted").write_text("x,weight\n1,1\n2,3\n")
     assert bayescheck("check", "draws", "weighted", "weighted").refused("unequal weights")
+    assert bayescheck("check", "draws", "a", "b", "--junit", "b").refused("would be overwritten")
+
+
+def test_the_names_of_columns_change_no_verdict_and_stay_text():
+    draws = np.random.RandomState(1).standard_normal((2, 5000))
+
+    def check(name, shift, *options):
+        np.savetxt("a", draws[0], header=name, comments="")
+        np.savetxt("b", draws[1] + shift, header=name, comments="")
+        return bayescheck("check", "draws", "a", "b", *options)
+
+    assert check("variance", 0, "--json").json["summary"] == check("x", 0, "--json").json["summary"]
+    assert check("log_lik", 1, "--report", ".").code == 1
+    assert "<sub>" not in Path("index.html").read_text()

@@ -59,6 +59,13 @@ def test_a_bad_file_leaves_every_file_as_it_was():
     assert Path("plan.csv").read_text() == "old" and Path("a.csv").read_text() == "x\n1\n2\n"
 
 
+def test_a_private_output_file_stays_private():
+    save("a", "x", [1.0, 2.0])
+    Path("plan.csv").touch(mode=0o600)
+    assert bayescheck("distance", "a", "a", "--plan", "plan.csv").code == 0
+    assert Path("plan.csv").read_text() and Path("plan.csv").stat().st_mode & 0o777 == 0o600
+
+
 def test_limits_are_refused():
     Path("wide.csv").write_text("1," * 10_001 + "1\n")
     with open("huge.csv", "w") as file:

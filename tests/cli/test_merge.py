@@ -13,6 +13,11 @@ def save_shard(index, total, *arguments):
     return path
 
 
+def test_a_shard_is_not_overwritten():
+    path = save_shard(0, 1, "Green.*")
+    assert bayescheck("merge", path, "--junit", path).refused("would be overwritten")
+
+
 @pytest.mark.parametrize("pattern, total, code", [("*", 3, 1), ("Green.*", 6, 0)])
 def test_shards_merge_into_the_whole_run(pattern, total, code):
     files = [save_shard(index, total, pattern) for index in reversed(range(total))]

@@ -31,7 +31,13 @@ std::error_code write_and_rename(const fs::path& path, std::string_view text) {
   if (error) return error;
   const fs::path draft =
       target.parent_path() / fmt::format(".bayescheck-{:x}", std::random_device()());
-  error = write_in_place(draft, text);
+  // A private file stays private, also while its replacement is written.
+  std::error_code missing;
+  if (const fs::file_status old = fs::status(target, missing); fs::is_regular_file(old)) {
+    error = write_in_place(draft, "");
+    if (!error) fs::permissions(draft, old.permissions() | fs::perms::owner_write, error);
+  }
+  if (!error) error = write_in_place(draft, text);
   if (!error) fs::rename(draft, target, error);
   std::error_code ignored;
   fs::remove(draft, ignored);

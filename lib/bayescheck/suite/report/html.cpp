@@ -68,6 +68,10 @@ std::string formula(const std::string& text) {
   return html;
 }
 
+std::string statement(const Section& section) {
+  return section.has_formulas ? formula(section.statement) : escape_markup(section.statement);
+}
+
 std::string figure_list(const std::vector<Figure>& figures) {
   std::string items;
   for (const Figure& figure : figures) {
@@ -126,7 +130,7 @@ std::string plot_figure(const Plot& plot) {
 std::string article(const Section& section) {
   std::string html = fmt::format(
       "<article class=\"{0}\" id=\"{1}\">\n<h3>{2}{1}</h3>\n<p>{3}</p>\n", name_of(section.outcome),
-      escape_markup(section.title), badge(section.outcome), formula(section.statement));
+      escape_markup(section.title), badge(section.outcome), statement(section));
   html += element("<p class=\"about\">", section.about, "</p>") +
           element("<pre>", section.failure, "</pre>") +
           element("<pre class=\"plain\">", section.text, "</pre>") + figure_list(section.figures) +
@@ -153,7 +157,7 @@ std::string to_html(const Page& page) {
     if (!is_long || section.outcome != Outcome::fail) continue;
     failures +=
         fmt::format("<article class=\"fail\"><h3>{}</h3><p>{}</p>{}</article>\n", link(section),
-                    formula(section.statement), element("<pre>", section.failure, "</pre>"));
+                    statement(section), element("<pre>", section.failure, "</pre>"));
   }
   const bool has_tables =
       std::ranges::any_of(all, [](const Section& section) { return !section.checks.empty(); });

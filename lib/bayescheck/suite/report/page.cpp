@@ -22,6 +22,7 @@ Page to_page(const RunResult& run) {
          .title = info.id,
          .outcome = claim.outcome,
          .statement = info.statement,
+         .has_formulas = true,
          .about = fmt::format("{} · {} · {}{} · {:.2f} s", name_of(info.kind),
                               name_of(info.evidence), info.source, golden, claim.seconds),
          .failure = claim.outcome == Outcome::fail ? describe_failures(claim) : "",

@@ -12,9 +12,10 @@ struct Section {
   std::string title;
   Outcome outcome;
   std::string statement;
-  std::string about{};    ///< in small print
-  std::string failure{};  ///< why it failed, and how to replay it
-  std::string text{};     ///< shown as typed
+  bool has_formulas = false;  ///< then _ and ^ in the statement mark scripts; never for users' text
+  std::string about{};        ///< in small print
+  std::string failure{};      ///< why it failed, and how to replay it
+  std::string text{};         ///< shown as typed
   std::vector<Figure> figures{};
   std::vector<Check> checks{};
   std::vector<Plot> plots{};

@@ -1,7 +1,8 @@
 #include "common.hpp"
 #include <bayescheck/core/text.hpp>
+#include <bayescheck/io/model_file.hpp>
 #include <bayescheck/io/protocol.hpp>
-#include <bayescheck/stats/exact_tests.hpp>
+#include <bayescheck/stats/innovations.hpp>
 #include <bayescheck/suite/curves.hpp>
 #include <bayescheck/suite/subjects.hpp>
 
@@ -17,61 +18,6 @@ constexpr std::size_t shown_steps = 5;
 constexpr Index shown_states = 4;
 constexpr std::size_t plotted_steps = 2000;
 constexpr double misfit_level = 1e-3;
-
-StateSpace<LinearModel> read_model(const std::string& path) {
-  const JsonValue json = JsonValue::read(path);
-  constexpr std::array known{"mean", "cov", "F", "Q", "H", "R", "name", "description", "comment"};
-  for (const std::string& key : json.keys()) {
-    if (std::ranges::count(known, key) == 0 && !key.starts_with('_')) {
-      json[key].fail("is no part of a model, which has mean, cov, F, Q, H and R");
-    }
-  }
-  const Index n = json["mean"].length();
-  const Index m = json["R"].length();
-  const bool one_flat_row = m == 1 && n > 1 && json["H"].length() == n;
-  return {
-      Gaussian(json["mean"].vector(n), json["cov"].covariance(n)),
-      LinearModel(json["F"].matrix(n, n), json["Q"].covariance(n)),
-      LinearModel(one_flat_row ? Matrix(json["H"].vector(n).transpose()) : json["H"].matrix(m, n),
-                  json["R"].covariance(m))};
-}
-
-// Under the model the whitened innovations are independent and standard normal.
-struct Fit {
-  Vector white;
-  std::vector<TestResult> tests;
-
-  explicit Fit(const kalman::Filtered& filtered) {
-    std::vector<double> numbers;
-    std::vector<double> lagged{0};
-    for (std::size_t t = 0; t < filtered.steps.size(); ++t) {
-      const Vector& now = filtered.steps[t].white_innovation;
-      numbers.insert(numbers.end(), now.begin(), now.end());
-      if (t > 0 && filtered.steps[t - 1].white_innovation.size() == now.size()) {
-        lagged.push_back(now.dot(filtered.steps[t - 1].white_innovation));
-      }
-    }
-    white = Vector::Map(numbers.data(), std::ssize(numbers));
-    if (numbers.empty()) return;
-    tests = test_gaussian(white.transpose(), Gaussian(0, 1), 2 * misfit_level / 3);
-    tests.push_back(
-        test_symmetry(Vector::Map(lagged.data(), std::ssize(lagged)), misfit_level / 3));
-  }
-
-  [[nodiscard]] bool fits() const { return std::ranges::all_of(tests, &TestResult::passed); }
-
-  [[nodiscard]] std::string text() const {
-    if (tests.empty()) return "there are no data, so the model is not tested";
-    const std::string square = fmt::format(
-        "their mean square is {}, where the model allows {} to {}", to_text(tests[1].observed, 4),
-        to_text(tests[1].lowest, 3), to_text(tests[1].highest, 3));
-    if (fits()) return "the innovations fit the model: " + square;
-    return "the innovations do not fit the model: " +
-           (!tests[1].passed()   ? square
-            : !tests[0].passed() ? "their mean is " + to_text(tests[0].observed, 3) + " sd"
-                                 : "they are correlated from step to step");
-  }
-};
 
 // Rows of a step's number, and the mean and sd of each of the first states.
 std::string state_rows(const FilterAnswer& answer, std::size_t first, Index states, bool csv) {
@@ -98,7 +44,7 @@ std::string state_rows(const FilterAnswer& answer, std::size_t first, Index stat
   return text + "\n";
 }
 
-std::vector<Plot> plots(const FilterAnswer& answer, const Fit& fit, Index states) {
+std::vector<Plot> plots(const FilterAnswer& answer, const InnovationFit& fit, Index states) {
   const auto thinned = [](std::size_t count, const std::function<double(std::size_t)>& value) {
     Curve curve;
     for (std::size_t t = 0; t < count; t += 1 + count / plotted_steps) {
@@ -157,13 +103,13 @@ Exit filter(const FilterArguments& arguments) {
     return std::pair(
         subjects::answer(filtered, arguments.smooth ? kalman::smooth(model, data).states
                                                     : std::vector<Gaussian>()),
-        Fit(filtered));
+        test_innovations(filtered, misfit_level));
   }();
 
   const auto json = [&, &answer = answer, &fit = fit] {
     Json::Members members = protocol::encode(answer);
-    members.insert(members.end(), {{"innovations_fit", fit.fits()},
-                                   {"innovations", fit.text()},
+    members.insert(members.end(), {{"innovations_fit", fit.fits},
+                                   {"innovations", fit.text},
                                    {"missing", values.array().isNaN().count()},
                                    {"files", std::vector{roles.json()}}});
     return Json::object(members).line();
@@ -184,12 +130,14 @@ Exit filter(const FilterArguments& arguments) {
                         .name = "states",
                         .title = "The estimates",
                         .outcome = Outcome::pass,
-                        .statement = fit.text(),
+                        .statement = fit.text,
                         .about = roles.describe(),
                         .text = last_steps,
-                        .plots = plots(answer, fit, std::min(states, shown_states))};
+                        .plots = arguments.outputs.report
+                                     ? plots(answer, fit, std::min(states, shown_states))
+                                     : std::vector<Plot>()};
   return publish({"bayescheck filter", Verdict::pass, "done", summary, {section}}, json,
-                 fmt::format("{}\n{}\n{}\n{}\n", roles.describe(), last_steps, summary, fit.text()),
+                 fmt::format("{}\n{}\n{}\n{}\n", roles.describe(), last_steps, summary, fit.text),
                  arguments.outputs);
 }
 

@@ -11,8 +11,6 @@
 namespace bayescheck {
 namespace {
 
-constexpr const char* own = "A warning of the lecture slides; the instance is this project's own";
-
 double gain_for(double variance) {
   return kalman::update(Gaussian(0, variance), LinearModel(1, 1), scalar(0)).gain(0, 0);
 }
@@ -31,7 +29,8 @@ COUNTEREXAMPLE(
     Ensemble, PlateausWhenNotGaussian,
     .statement = "For a prior with two modes, the stochastic filter tends to a law that is not the "
                  "posterior, so its W₂ error levels off at 0.971228.",
-    .source = own, .evidence = Evidence::experiment, .golden = {"ensemble_plateau.json"}) {
+    .source = cite::warning_in_slides, .evidence = Evidence::experiment,
+    .golden = {"ensemble_plateau.json"}) {
   const auto misfit = [](const Vector& x) { return square(1 - x[0]) / 2; };
   const auto analysis = [](const Density& prior, double members) {
     const auto draw = [&] { return prior.quantile(random_stream().uniform()); };
@@ -103,7 +102,8 @@ COUNTEREXAMPLE(
     .statement =
         "After one stochastic update, the mean spread² is below the posterior variance 1/2 and "
         "the mean error² is above it; the gap closes as 1/N.",
-    .source = own, .evidence = Evidence::statistical, .golden = {"ensemble_spread.json"}) {
+    .source = cite::warning_in_slides, .evidence = Evidence::statistical,
+    .golden = {"ensemble_spread.json"}) {
   Random& random = random_stream();
   const Model observation = LinearModel(1, 1);
   const auto rows = golden_rows("ensemble_spread.json");

@@ -5,11 +5,11 @@
 namespace bayescheck {
 namespace {
 
-COUNTEREXAMPLE(
-    Kalman, ProcessNoiseStopsTheDecay,
-    .statement = "With process noise Q > 0 the gain does not fall like 1/t, but tends to "
-                 "P/(P + R), where P = (Q + √(Q² + 4QR))/2.",
-    .source = "R. L. Nowack, Purdue EAS 657, Lecture 10A", .golden = {"kalman_steady_gain.json"}) {
+COUNTEREXAMPLE(Kalman, ProcessNoiseStopsTheDecay,
+               .statement =
+                   "With process noise Q > 0 the gain does not fall like 1/t, but tends to "
+                   "P/(P + R), where P = (Q + √(Q² + 4QR))/2.",
+               .source = cite::lecture, .golden = {"kalman_steady_gain.json"}) {
   for (const GoldenRow& row : golden_rows("kalman_steady_gain.json")) {
     const ScalarState model{
         .prior_variance = row["P0"], .process_noise = row["Q"], .observation_noise = row["R"]};

@@ -11,14 +11,12 @@
 namespace bayescheck {
 namespace {
 
-constexpr const char* own = "A warning of the lecture slides; the instance is this project's own";
-
 COUNTEREXAMPLE(
     Extended, Diverges,
     .statement =
         "With h = arctan and precise data at 0, the extended filter overshoots further at each "
         "step while claiming an sd below 1; the grid filter stays at 0.",
-    .source = own, .golden = {"extended_diverges.json"}) {
+    .source = cite::warning_in_slides, .golden = {"extended_diverges.json"}) {
   const Model arctan = Model::on_line([](double x) { return std::atan(x); }, 1e-4,
                                       [](double x) { return 1 / (1 + square(x)); });
   const auto model = [&](double start) {
@@ -64,7 +62,7 @@ COUNTEREXAMPLE(
     .statement =
         "With h = x², the answer depends on the start, and hides a second mode that holds 45% of "
         "the mass.",
-    .source = own, .golden = {"variational_modes.json"}) {
+    .source = cite::warning_in_slides, .golden = {"variational_modes.json"}) {
   const auto mode_from = [](double start, const Model& observation) {
     const StateSpace<Model> model{Gaussian(0.1, 0.5), LinearModel(1, 0.5), observation};
     return variational::smooth(model, {scalar(1)}, {.start = TimeSeries(2, scalar(start))})

@@ -4,6 +4,7 @@
 #include <bayescheck/check/transitions.hpp>
 #include <bayescheck/mcmc/pcn.hpp>
 #include <bayescheck/models/function_space.hpp>
+#include <bayescheck/models/potentials.hpp>
 #include <bayescheck/suite/claim.hpp>
 
 #include <cmath>
@@ -12,14 +13,6 @@ namespace bayescheck {
 namespace {
 
 constexpr const char* derived = "Derived in docs/sampling.md";
-
-double flat(const Vector& /*u*/) {
-  return 0;
-}
-
-double half_square(const Vector& u) {
-  return u.squaredNorm() / 2;
-}
 
 COUNTEREXAMPLE(
     RandomWalk, FlowsAreSingular,

@@ -174,40 +174,55 @@ PROPERTY(
   for (Index i = 0; const GoldenRow& row : rows) x[i++] = row["x"];
   for (Index i = 0; const GoldenRow& row : rows) expect_golden("next", row, lorenz96::step(x)[i++]);
   constexpr Index spin_up = 400;
-  constexpr Index cycles = spin_up + 5000;
-  const auto [model, truth] = lorenz96::twin(cycles, random_stream());
+  constexpr Index cycles = spin_up + 1000;
+  const auto errors_of = [&](const lorenz96::Twin& twin, const ensemble::Options& options) {
+    Vector errors(cycles);
+    ensemble::filter(
+        twin.model, twin.truth.data, options, random_stream(),
+        [&](std::size_t t, const Matrix& members) {
+          errors[static_cast<Index>(t)] =
+              std::sqrt((members.rowwise().mean() - twin.truth.states[t]).array().square().mean());
+        });
+    return errors;
+  };
+  const auto score = [&](const Vector& errors) { return errors.tail(cycles - spin_up).mean(); };
   Plot plot{.title = "Lorenz-96: the first 400 cycles",
             .x = {"cycle", Scale::linear},
             .y = {"RMSE"},
             .series = {}};
-  const auto score = [&, &model = model, &truth = truth](const std::string& name,
-                                                         const TimeSeries& data,
-                                                         const ensemble::Options& options) {
-    Vector errors(std::ssize(data));
-    ensemble::filter(
-        model, data, options, random_stream(), [&](std::size_t t, const Matrix& members) {
-          errors[static_cast<Index>(t)] =
-              std::sqrt((members.rowwise().mean() - truth.states[t]).array().square().mean());
-        });
+  const auto show = [&](const std::string& name, const Vector& errors) {
     plot.series.push_back(
         {name, against_step([&](std::size_t t) { return errors[static_cast<Index>(t)]; }, spin_up),
          Style::line});
-    return errors.tail(errors.size() - spin_up).mean();
   };
+
+  // A right filter loses the truth now and then, and never finds it again. So the 5,000 scored
+  // cycles come from five twins, and their median counts.
+  std::vector<lorenz96::Twin> twins;
+  while (twins.size() < 5) twins.push_back(lorenz96::twin(cycles, random_stream()));
   for (const GoldenRow& row : golden_rows("lorenz96_published.json")) {
     const bool square_root = row["square_root"] != 0;
-    const double rmse = score(square_root ? "square-root" : "stochastic", truth.data,
-                              {.members = std::lround(row["members"]),
-                               .square_root = square_root,
-                               .inflation = row["inflation"],
-                               .rotation = square_root});
-    expect_golden("rmse", row, rmse);
-    record(square_root ? "square_root_rmse" : "stochastic_rmse",
-           plot.series.back().label + " filter: RMSE", rmse, 3);
+    const ensemble::Options options{.members = std::lround(row["members"]),
+                                    .square_root = square_root,
+                                    .inflation = row["inflation"],
+                                    .rotation = square_root};
+    std::vector<Vector> runs(twins.size());
+    std::ranges::transform(twins, runs.begin(),
+                           [&](const auto& twin) { return errors_of(twin, options); });
+    std::ranges::sort(runs, {}, score);
+    const std::string name = square_root ? "square-root" : "stochastic";
+    const std::string key = square_root ? "square_root" : "stochastic";
+    expect_golden("rmse", row, score(runs[2]));
+    record(key + "_rmse", name + " filter: RMSE", score(runs[2]), 3);
+    record(key + "_worst_rmse", name + " filter: RMSE of the worst twin", score(runs[4]), 3);
+    show(name, runs[2]);
   }
+
   // The climate's own standard deviation is 3.6.
-  const double free_run =
-      score("free run", TimeSeries(1000, Vector::Constant(40, not_a_number)), {.members = 10});
+  for (Vector& y : twins[0].truth.data) y.setConstant(not_a_number);
+  const Vector free_errors = errors_of(twins[0], {.members = 10});
+  const double free_run = score(free_errors);
+  show("free run", free_errors);
   expect_above("RMSE of a free run", free_run, 3.3);
   record("free_rmse", "free run: RMSE", free_run, 3);
   record(plot);

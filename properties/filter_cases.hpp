@@ -8,8 +8,6 @@
 
 namespace bayescheck {
 
-inline constexpr const char* lecture = "R. L. Nowack, Purdue EAS 657, Lecture 10A";
-
 /// These problems have entries near 1 and condition numbers up to about 1e5.
 inline constexpr Tolerance filter_rounding = relative(1e-9) + absolute(1e-10);
 

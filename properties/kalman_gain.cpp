@@ -8,8 +8,6 @@
 namespace bayescheck {
 namespace {
 
-constexpr const char* lecture = "R. L. Nowack, Purdue EAS 657, Lecture 10A";
-
 // Each step adds a few roundings to the factor of the variance, and at worst they all add up.
 Tolerance after_steps(double t) {
   return relative(16 * epsilon * t);
@@ -18,7 +16,7 @@ Tolerance after_steps(double t) {
 PROPERTY(Kalman, GainTendsToOneOverT,
          .statement = "For a fixed scalar state the gain is K_t = 1/(t + R/P₀), so t·K_t → 1, K_t "
                       "has the slope −1, and 1/t − K_t has the slope −2.",
-         .source = lecture) {
+         .source = cite::lecture) {
   for_all(100, [] {
     const double p0 = draw("P₀", gen::log_uniform(1e-12, 1e17));
     const double r = draw("R", gen::log_uniform(1e-12, 1e12));
@@ -66,7 +64,7 @@ PROPERTY(Kalman, EstimateTendsToSampleMean,
              "With m₀ = 0 and P₀ = R = 1 the estimate is Σy/(t + 1) while gain and variance "
              "fall; it converges to the true state, more slowly for a larger R; and the "
              "first gain tends to 0 as R → ∞ and to 1 as R → 0.",
-         .source = lecture) {
+         .source = cite::lecture) {
   for_all(100, [] {
     const Index steps = draw("steps", gen::integer(1, 50));
     const Vector y = draw("y", gen::vector(steps, gen::real(-10, 10)));

@@ -47,7 +47,7 @@ PROPERTY(Kalman, MatchesStackedLeastSquares,
          .statement =
              "Dynamics and data stacked in one weighted least-squares system give the smoother, "
              "and so does the variational smoother.",
-         .source = lecture) {
+         .source = cite::lecture) {
   for_all(100, [] {
     const FilterProblem problem = draw_filter_problem(false);
     const Gaussian stacked = solve_stacked(problem);
@@ -136,7 +136,7 @@ PROPERTY(Kalman, TracksACar,
          .statement =
              "GPS and dead reckoning together give a smaller mean square error of position than "
              "either alone.",
-         .source = lecture, .evidence = Evidence::statistical) {
+         .source = cite::lecture, .evidence = Evidence::statistical) {
   // The odometer's reading is a known input. Its errors have the variance 1, and those of GPS 25.
   constexpr std::size_t steps = 50;
   const Gaussian start(0, 1);

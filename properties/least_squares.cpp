@@ -18,7 +18,7 @@ PROPERTY(LeastSquares, RecursiveEqualsBatch,
          .statement =
              "Any split and order of the data gives the batch solution and its covariance, and so "
              "does the Kalman filter with F = I and Q = 0.",
-         .source = lecture) {
+         .source = cite::lecture) {
   for_all(200, [] {
     const Index n = draw("unknowns", gen::integer(1, 4));
     const Index m = n + draw("spare rows", gen::integer(1, 6));
@@ -80,7 +80,7 @@ PROPERTY(LeastSquares, OldResultActsAsPrior,
          .statement =
              "In a straight-ray tomography, a second survey with only the first one's estimate and "
              "covariance equals inverting both.",
-         .source = lecture) {
+         .source = cite::lecture) {
   const Matrix across = survey(true);
   const Matrix down = survey(false);
   // Rays across cannot tell the columns apart, so the first survey has the straight rays down too.

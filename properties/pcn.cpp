@@ -6,6 +6,7 @@
 #include <bayescheck/mcmc/pcn.hpp>
 #include <bayescheck/measure/bayes.hpp>
 #include <bayescheck/measure/moments.hpp>
+#include <bayescheck/models/potentials.hpp>
 #include <bayescheck/suite/claim.hpp>
 
 #include <fmt/format.h>
@@ -17,13 +18,6 @@ namespace bayescheck {
 namespace {
 
 using std::numbers::pi;
-
-constexpr const char* pcn_paper =
-    "Cotter, Roberts, Stuart and White (2013), Statistical Science 28";
-
-double half_square(const Vector& u) {
-  return u.squaredNorm() / 2;
-}
 
 double posterior_pdf(double u) {
   return std::exp(-square(u)) / std::sqrt(pi);
@@ -110,7 +104,7 @@ PROPERTY(Pcn, ConjugatePosterior,
 PROPERTY(Pcn, DetailedBalance,
          .statement = "π(u)·q(u, v)·a(u, v) is symmetric in u and v, for any Gaussian prior, "
                       "potential and β in (0, 1].",
-         .source = pcn_paper) {
+         .source = cite::pcn_paper) {
   for_all(500, [] {
     const Index d = draw("dimension", gen::integer(1, 3));
     const double beta = draw("β", gen::log_uniform(0.01, 1));
@@ -139,7 +133,7 @@ PROPERTY(Pcn, DetailedBalance,
 PROPERTY(Pcn, InvariantByQuadrature,
          .statement = "The kernel, rejections included, maps the density of N(0, 1/2) to itself "
                       "within 1e-10 for any β, and β = 0 is the identity.",
-         .source = pcn_paper) {
+         .source = cite::pcn_paper) {
   for_all(100, [] {
     const double beta = draw("β", gen::log_uniform(1e-3, 1));
     const double v = draw("v", gen::real(-4, 4));
@@ -156,7 +150,7 @@ PROPERTY(Pcn, InvariantByQuadrature,
 PROPERTY(Pcn, InvariantInLaw,
          .statement = "Independent starts from N(0, 1/2) keep that law after one step and after "
                       "many, for β across [0, 1].",
-         .source = pcn_paper, .evidence = Evidence::statistical) {
+         .source = cite::pcn_paper, .evidence = Evidence::statistical) {
   const Gaussian posterior(0, 0.5);
   const std::vector<double> betas{0, 0.1, 0.3, 0.5, 0.7, 0.9, 1};
   const double level = level_for(2 * static_cast<int>(betas.size()));

@@ -5,6 +5,7 @@
 #include <bayescheck/mcmc/pcn.hpp>
 #include <bayescheck/models/darcy.hpp>
 #include <bayescheck/models/function_space.hpp>
+#include <bayescheck/models/potentials.hpp>
 #include <bayescheck/suite/claim.hpp>
 
 #include <cmath>
@@ -12,13 +13,6 @@
 
 namespace bayescheck {
 namespace {
-
-constexpr const char* function_space =
-    "Cotter, Roberts, Stuart and White (2013), Statistical Science 28";
-
-double flat(const Vector& /*u*/) {
-  return 0;
-}
 
 Kernel steps_of(const Metropolis& kernel, Index steps) {
   return [=](const Vector& u, Random& random) { return kernel.advance(u, random, steps); };
@@ -29,7 +23,7 @@ PROPERTY(
     .statement =
         "pCN and the random walk are invariant and reversible for random non-zero means, dense "
         "covariances and several observations.",
-    .source = function_space, .evidence = Evidence::statistical) {
+    .source = cite::pcn_paper, .evidence = Evidence::statistical) {
   Random& random = random_stream();
   const auto dense = [&](Index size) -> Matrix {
     const Matrix root = random.normal(size, size);
@@ -63,7 +57,7 @@ PROPERTY(
 PROPERTY(Pcn, ProposalFlowIsSymmetric,
          .statement =
              "Under the prior, (u, v) and (v, u) have one law, and fₙ = (1/n)·Σ 2ʲ(vⱼ² − uⱼ²) → 0.",
-         .source = function_space, .evidence = Evidence::statistical) {
+         .source = cite::pcn_paper, .evidence = Evidence::statistical) {
   const Gaussian few = halving_spectrum(3);
   for (const double beta : each("β", {0.1, 0.5, 1})) {
     const Vector weights = flow_weights(Pcn(Gaussian(0, 1), flat, beta));
@@ -109,7 +103,7 @@ PROPERTY(
 PROPERTY(Pcn, DimensionIndependent,
          .statement =
              "With Φ on the first mode, the acceptance rate is the same from 1 to 10,000 modes.",
-         .source = function_space, .evidence = Evidence::statistical) {
+         .source = cite::pcn_paper, .evidence = Evidence::statistical) {
   constexpr double beta = 0.8;
   const double rate = 1 - 2 * std::numbers::inv_pi * std::atan(beta / std::sqrt(8));
   Curve rates;

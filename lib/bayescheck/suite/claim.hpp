@@ -15,6 +15,7 @@
 #include <bayescheck/suite/expect.hpp>
 #include <bayescheck/suite/property.hpp>
 #include <bayescheck/suite/registry.hpp>
+#include <bayescheck/suite/sources.hpp>
 
 #define BAYESCHECK_CLAIM(kind, Topic, Name, ...)                         \
   static void Topic##_##Name();                                          \

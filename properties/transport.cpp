@@ -111,6 +111,14 @@ PROPERTY(Transport, SolversAgree,
           gen::measure(d, 20, gen::log_uniform(1e-12, 1e12), gen::log_uniform(1e-60, 1)));
   });
 
+  // Enough points for the search to skip most pairs.
+  for_all(8, [] {
+    Random random(draw("seed", gen::integer(0, 1000)));
+    const DiscreteMeasure a(random.normal(2, 500));
+    const DiscreteMeasure b(draw("spread", gen::log_uniform(0.1, 10)) * random.normal(2, 400));
+    expect_certified("large clouds", a, b, 2);
+  });
+
   for_all(10, [] {
     const Vector m = draw("m", gen::vector(2, gen::real(-2, 2)));
     const Vector u = draw("u", gen::vector(2, gen::real(-2, 2)));

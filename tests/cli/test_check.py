@@ -163,7 +163,7 @@ def test_draws():
 
 
 def test_the_names_of_columns_change_no_verdict_and_stay_text():
-    draws = np.random.RandomState(1).standard_normal((2, 5000))
+    draws = np.random.RandomState(1).uniform(size=(2, 5000))
 
     def check(name, shift, *options):
         np.savetxt("a", draws[0], header=name, comments="")

@@ -35,13 +35,14 @@ ArcSearch::ArcSearch(const Matrix& targets, const GroundCost& cost)
   centres_ = half_widths_ = gradients_ = bends_ = reaches_ =
       Matrix::Zero(std::ssize(boxes_) + lanes, targets.rows());
   alphas_ = highest_ = sizes_ = Vector::Zero(centres_.rows());
-  for (Index b = 0; b < std::ssize(boxes_); ++b) {
-    const auto points = coordinates_.middleRows(boxes_[b].first, boxes_[b].last - boxes_[b].first);
+  for (Index box = 0; box < std::ssize(boxes_); ++box) {
+    const auto points =
+        coordinates_.middleRows(boxes_[box].first, boxes_[box].last - boxes_[box].first);
     for (Index k = 0; k < targets.rows(); ++k) {
       const double low = points.col(k).minCoeff();
       const double high = points.col(k).maxCoeff();
-      centres_(b, k) = std::midpoint(low, high);
-      half_widths_(b, k) = std::max(high - centres_(b, k), centres_(b, k) - low);
+      centres_(box, k) = std::midpoint(low, high);
+      half_widths_(box, k) = std::max(high - centres_(box, k), centres_(box, k) - low);
     }
   }
 }
@@ -72,59 +73,59 @@ void ArcSearch::set_potentials(const Vector& v, const Matrix& partners) {
     steps.colwise() *= (costs < cost_.cap).select(cost_.slopes(lengths, costs), 0);
   }
   Eigen::ArrayXd scratch(v.size());
-  for (Index b = 0; b < std::ssize(boxes_); ++b) fit(b, slopes, scratch);
+  for (Index box = 0; box < std::ssize(boxes_); ++box) fit(box, slopes, scratch);
 }
 
 // g and q come from a regression of the slopes, and α then lifts the paraboloid above all of v.
-void ArcSearch::fit(Index b, const Matrix& slopes, Eigen::ArrayXd& scratch) {
-  const Index first = boxes_[b].first;
-  const Index size = boxes_[b].last - first;
+void ArcSearch::fit(Index box, const Matrix& slopes, Eigen::ArrayXd& scratch) {
+  const Index first = boxes_[box].first;
+  const Index size = boxes_[box].last - first;
   const double kappa = cost_.curvature();
   auto rest = scratch.head(size);
   rest = v_.segment(first, size);
-  double terms = sizes_[b] = rest.abs().maxCoeff();
-  highest_[b] = rest.maxCoeff() + rounding_ * terms;
+  double terms = sizes_[box] = rest.abs().maxCoeff();
+  highest_[box] = rest.maxCoeff() + rounding_ * terms;
   for (Index k = 0; k < targets_.rows(); ++k) {
     const auto slope = slopes.col(k).segment(first, size).array();
-    const auto steps = coordinates_.col(k).segment(first, size).array() - centres_(b, k);
+    const auto steps = coordinates_.col(k).segment(first, size).array() - centres_(box, k);
     const double middle = steps.mean();
     const double fitted = (slope * (steps - middle)).sum() / (steps - middle).square().sum() / 2;
-    const double bend = bends_(b, k) = std::isfinite(fitted) ? std::max(kappa - fitted, 0.0) : 0;
+    const double bend = bends_(box, k) = std::isfinite(fitted) ? std::max(kappa - fitted, 0.0) : 0;
     const double q = kappa - bend;
-    const double g = gradients_(b, k) = slope.mean() - 2 * q * middle;
-    reaches_(b, k) = 0.5 / std::max(bend, 1e-300);
+    const double g = gradients_(box, k) = slope.mean() - 2 * q * middle;
+    reaches_(box, k) = 0.5 / std::max(bend, 1e-300);
     rest -= (g + q * steps) * steps;
-    terms += (std::abs(g) + (kappa + bend) * half_widths_(b, k)) * half_widths_(b, k);
+    terms += (std::abs(g) + (kappa + bend) * half_widths_(box, k)) * half_widths_(box, k);
   }
-  alphas_[b] = std::isfinite(terms) ? rest.maxCoeff() + rounding_ * terms : infinity;
+  alphas_[box] = std::isfinite(terms) ? rest.maxCoeff() + rounding_ * terms : infinity;
 }
 
-Lanes ArcSearch::lower_bounds(const Query& query, int b) const {
+Lanes ArcSearch::lower_bounds(const Query& query, int box) const {
   const Index dimension = targets_.rows();
-  const auto steps = [&](Index k) { return lanes_at(centres_(b, k)) - query.x[k]; };
+  const auto steps = [&](Index k) { return lanes_at(centres_(box, k)) - query.x[k]; };
   Lanes lengths = Lanes::Zero();
   for (Index k = 0; k < dimension; ++k) lengths += steps(k).square();
   const Lanes costs = cost_.uncapped(lengths);
   const Lanes slopes = cost_.slopes(lengths, costs);
   Lanes falls = Lanes::Zero();
   for (Index k = 0; k < dimension; ++k) {
-    const Lanes tilt = (slopes * steps(k) - lanes_at(gradients_(b, k))).abs();
-    const Lanes step = lanes_at(half_widths_(b, k)).min(tilt * lanes_at(reaches_(b, k)));
-    falls += step * (tilt - lanes_at(bends_(b, k)) * step);
+    const Lanes tilt = (slopes * steps(k) - lanes_at(gradients_(box, k))).abs();
+    const Lanes step = lanes_at(half_widths_(box, k)).min(tilt * lanes_at(reaches_(box, k)));
+    falls += step * (tilt - lanes_at(bends_(box, k)) * step);
   }
   const double shrink = 1 - rounding_;
   const double u = query.u + rounding_ * std::abs(query.u);
   // The fit knows nothing of the cap. It is NaN where a cost overflows, and NaN closes no box.
-  const Lanes uncapped = shrink * costs - (1 + rounding_) * falls - lanes_at(alphas_[b]);
-  const Lanes capped = shrink * cost_.cap - lanes_at(highest_[b]);
+  const Lanes uncapped = shrink * costs - (1 + rounding_) * falls - lanes_at(alphas_[box]);
+  const Lanes capped = shrink * cost_.cap - lanes_at(highest_[box]);
   const Lanes by_fit = (capped < uncapped).select(capped, uncapped) - u;
   if (cost_.p == 2 && dimension <= 3 && costs.maxCoeff() < cost_.cap) return by_fit;
 
   Lanes gaps = Lanes::Zero();
   for (Index k = 0; k < dimension; ++k) {
-    gaps += (steps(k).abs() * (1 - epsilon) - lanes_at(half_widths_(b, k))).max(0).square();
+    gaps += (steps(k).abs() * (1 - epsilon) - lanes_at(half_widths_(box, k))).max(0).square();
   }
-  const Lanes by_gaps = shrink * cost_.uncapped(gaps).min(cost_.cap) - lanes_at(highest_[b]) - u;
+  const Lanes by_gaps = shrink * cost_.uncapped(gaps).min(cost_.cap) - lanes_at(highest_[box]) - u;
   return (by_fit > by_gaps).select(by_fit, by_gaps);
 }
 

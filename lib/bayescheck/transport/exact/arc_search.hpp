@@ -43,7 +43,8 @@ class ArcSearch {
 
   void split(int index, int leaf_size);
   void fit(Index box, const Matrix& slopes, Eigen::ArrayXd& scratch);
-  [[nodiscard]] Lanes lower_bounds(const Query& query, int first_box) const;
+  // Of the boxes from this one on, one in each lane.
+  [[nodiscard]] Lanes lower_bounds(const Query& query, int box) const;
   void visit(Query& query, int index);
   void scan(Query& query, int leaf);
   void offer(Query& query, const Hit& hit, double doubt);

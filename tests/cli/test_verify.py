@@ -99,6 +99,11 @@ def test_a_failure_says_why(claim, messages):
     assert [message for message in messages if message not in run.out] == []
 
 
+def test_a_check_after_a_loop_is_not_blamed_on_its_last_row():
+    inside, after = fixture_suite("Green.Golden", "--json").json["claims"][0]["checks"]
+    assert "squares.json, row" in inside["where"] and after["where"] == ""
+
+
 def test_a_claim_that_crashes_fails_alone():
     green, red = fixture_suite("Green.Golden:Red.Crashes", "--json").json["claims"]
     assert green["verdict"] == "pass" and "ended with signal 9" in red["failures"][0]

@@ -11,7 +11,7 @@ Matrix covariance_factor(const Matrix& covariance, const Require& require, std::
 
 /// Reflects the columns of A, which keeps AAᵀ, until its first `rows` rows are [L 0], for a lower
 /// triangular L with a non-negative diagonal. The block that stands for that 0 is left unspecified.
-/// Pivoting keeps small entries accurate beside large ones (Powell and Reid, 1969).
+/// Pivoting keeps small entries accurate beside large ones.
 void triangularize(Eigen::Ref<Matrix> a, Index rows);
 
 /// The square, lower triangular L with LLᵀ = AAᵀ.

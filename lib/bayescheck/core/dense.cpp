@@ -64,9 +64,7 @@ void multiply(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>&
               Eigen::Ref<Matrix> result) {
   constexpr Index cost_of_a_call = 256;  // in multiplications
   if (a.cols() != b.rows()) throw std::invalid_argument("multiply: the inner sizes differ");
-  if (a.size() * b.cols() < cost_of_a_call) {
-    return multiply_small(a, b, result);
-  }
+  if (a.size() * b.cols() < cost_of_a_call) return multiply_small(a, b, result);
   const auto [m, n, k] = std::array{narrow(a.rows()), narrow(b.cols()), narrow(a.cols())};
   const auto [stride_a, stride_b, stride] =
       std::array{narrow(a.outerStride()), narrow(b.outerStride()), narrow(result.outerStride())};

@@ -39,7 +39,10 @@ class Each {
       range->given_.describe(range->prefix_ + to_text(range->values_[index]));
       return range->values_[index];
     }
-    void operator++() { ++index; }
+    void operator++() {
+      // A range may outlive its loop, and its last value says nothing about later checks.
+      if (++index == range->values_.size()) range->given_.describe("");
+    }
     bool operator==(const Iterator&) const = default;
   };
 

@@ -10,7 +10,9 @@ thread_local Context* current = nullptr;
 }
 
 std::string Context::describe_case() const {
-  return fmt::to_string(fmt::join(givens, ", "));
+  std::vector<std::string> shown = givens;
+  std::erase(shown, "");
+  return fmt::to_string(fmt::join(shown, ", "));
 }
 
 void Context::forbid_in_property(std::string_view what) const {

@@ -24,8 +24,9 @@ void reserve(std::vector<Item>& items, std::size_t count) {
   items.reserve(count);
   void* start = items.data();
   std::size_t bytes = count * sizeof(Item);
-  if (std::align(huge_page, huge_page, start, bytes) != nullptr)
+  if (std::align(huge_page, huge_page, start, bytes) != nullptr) {
     madvise(start, bytes, MADV_HUGEPAGE);
+  }
 }
 
 }  // namespace

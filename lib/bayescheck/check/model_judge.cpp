@@ -73,10 +73,13 @@ Judgement judge_kernel(const Kernel& kernel, const Draw& exact, bool reversible,
                  : "The kernel does not keep the law of the exact draws.";
   Outcome outcome = sequence.failure ? Outcome{.finding = finding_of(*sequence.failure, diagnosis)}
                                      : judge_movement(moved, 0, true);
-  if (const std::string known = sequence.failure ? known_kernel_fault(moved) : ""; !known.empty()) {
-    outcome.finding->diagnosis += " " + known;
+  if (sequence.failure) {
+    // The batch that shows a fault may be too small to name it.
+    draw(std::max<Index>(0, std::min(diagnostic_draws, options.draws / 2) - sequence.draws));
+    const std::string known = known_kernel_fault(moved);
+    if (!known.empty()) outcome.finding->diagnosis += " " + known;
   }
-  outcome.draws = 2 * sequence.draws;
+  outcome.draws = 2 * moved.starts.cols();
   Excluded excluded;
   excluded.add(sequence.guaranteed);
   return conclude(reversible ? "reversibility" : "invariance", outcome, excluded);

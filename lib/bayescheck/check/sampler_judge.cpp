@@ -19,7 +19,6 @@ using namespace judging;
 
 constexpr Index largest_request = 4000;  // so that a slow sampler answers within its time limit
 constexpr Index pilot_size = 200;
-constexpr Index diagnostic_draws = 16'000;
 
 // Cases of one or two steps show the kernel itself. Longer ones let an error in its target build
 // up.

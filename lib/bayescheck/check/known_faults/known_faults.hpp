@@ -10,6 +10,9 @@
 
 namespace bayescheck::judging {
 
+/// As many transitions as it takes to tell the faults of a kernel apart.
+inline constexpr Index diagnostic_draws = 16'000;
+
 /// `fits` is asked about the answer of each faulty filter.
 std::string known_filter_fault(const FilterProblem& problem,
                                const std::function<bool(const FilterAnswer&)>& fits);

@@ -5,8 +5,9 @@
 #include <bayescheck/core/types.hpp>
 
 // The compiler builds a marked function for plain x86-64 and for AVX2, and the loader picks one.
-// Neither fuses or reorders arithmetic, so both give the same digits.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+// Neither fuses or reorders arithmetic, so both give the same digits. A coverage build keeps only
+// the plain one, since no processor runs both.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(BAYESCHECK_PLAIN)
 #define BAYESCHECK_VECTORIZE [[gnu::target_clones("avx2", "default"), gnu::flatten]]
 #else
 #define BAYESCHECK_VECTORIZE

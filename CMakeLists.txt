@@ -18,7 +18,7 @@ endif()
 
 add_compile_options(
   -Wall -Wextra -Wpedantic -Wfloat-conversion -Wnon-virtual-dtor -Woverloaded-virtual
-  -fopenmp-simd -fno-math-errno
+  -fno-math-errno
   # A failure names its source file relative to the checkout.
   -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 

@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include <bayescheck/core/dense.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -275,6 +276,7 @@ class Parser {
 
 int main(int argc, char** argv) {
   using bayescheck::cli::Exit;
+  bayescheck::confine_blas_to_calling_threads();
   try {
     const Exit exit = bayescheck::cli::Parser({argv, argv + argc}).run();
     if (!std::cout.flush()) throw std::runtime_error("standard output cannot be written");

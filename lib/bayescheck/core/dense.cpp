@@ -2,6 +2,7 @@
 #include <bayescheck/core/tile.hpp>
 
 #include <algorithm>
+#include <mutex>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -16,6 +17,9 @@ void dgesdd_(const char*, const int*, const int*, double*, const int*, double*, 
              double*, const int*, double*, const int*, int*, int*, std::size_t);
 void dsyev_(const char*, const char*, const int*, double*, const int*, double*, double*, const int*,
             int*, std::size_t, std::size_t);
+// These are null under any other BLAS.
+[[gnu::weak]] int openblas_get_parallel();
+[[gnu::weak]] void openblas_set_num_threads(int);
 }
 
 namespace bayescheck {
@@ -26,12 +30,19 @@ int narrow(Index size) {
   return static_cast<int>(size);
 }
 
+// The serial OpenBLAS shares its buffers between callers, so there they take turns.
+std::unique_lock<std::mutex> take_turn() {
+  static std::mutex turn;
+  return blas_is_thread_safe() ? std::unique_lock<std::mutex>() : std::unique_lock(turn);
+}
+
 // The first call only asks for the size of the workspace.
 template <typename Routine>
 void call_with_workspace(const std::string& name, const Routine& routine) {
   double wanted = 0;
   int size = -1;
   int status = 0;
+  const auto turn = take_turn();
   routine(&wanted, &size, &status);
   Vector workspace(size = static_cast<int>(wanted));
   routine(workspace.data(), &size, &status);
@@ -54,6 +65,14 @@ BAYESCHECK_VECTORIZE void multiply_small(const Eigen::Ref<const Matrix>& a,
 
 }  // namespace
 
+bool blas_is_thread_safe() {
+  return openblas_get_parallel == nullptr || openblas_get_parallel() != 0;
+}
+
+void confine_blas_to_calling_threads() {
+  if (openblas_set_num_threads != nullptr) openblas_set_num_threads(1);
+}
+
 Matrix product(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b) {
   Matrix result(a.rows(), b.cols());
   multiply(a, b, result);
@@ -69,6 +88,7 @@ void multiply(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>&
   const auto [stride_a, stride_b, stride] =
       std::array{narrow(a.outerStride()), narrow(b.outerStride()), narrow(result.outerStride())};
   const auto [one, zero] = std::array{1.0, 0.0};
+  const auto turn = take_turn();
   dgemm_("N", "N", &m, &n, &k, &one, a.data(), &stride_a, b.data(), &stride_b, &zero, result.data(),
          &stride, 1, 1);
 }

@@ -6,6 +6,14 @@
 
 namespace bayescheck {
 
+/// False for the serial build of OpenBLAS. The functions below then take turns, but nothing keeps
+/// the rest of the process from calling it at the same time.
+bool blas_is_thread_safe();
+
+/// Stops OpenBLAS from using threads of its own, whose number would change the last digits. It acts
+/// on the whole process, so it is for a program to call, and never for the library.
+void confine_blas_to_calling_threads();
+
 Matrix product(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b);
 
 /// Writes a·b over `result`, which has its shape and overlaps neither.

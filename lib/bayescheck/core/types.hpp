@@ -1,9 +1,17 @@
 #pragma once
 
+// Eigen picks its allocator by the compiler's flags, unless this is set. Matrices pass between the
+// library and its callers, so both sides must pick the same one.
+#ifndef EIGEN_MAX_ALIGN_BYTES
+#define EIGEN_MAX_ALIGN_BYTES 64
+#endif
+
 #include <Eigen/Core>
 
 #include <functional>
 #include <limits>
+
+static_assert(EIGEN_MAX_ALIGN_BYTES == 64, "bayescheck needs -DEIGEN_MAX_ALIGN_BYTES=64");
 
 namespace bayescheck {
 

@@ -9,7 +9,8 @@ install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN __pycache__ E
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 install(DIRECTORY lib/bayescheck TYPE INCLUDE FILES_MATCHING PATTERN *.hpp
-        PATTERN io EXCLUDE PATTERN suite EXCLUDE PATTERN exact EXCLUDE PATTERN known_faults EXCLUDE)
+        PATTERN io EXCLUDE PATTERN suite EXCLUDE PATTERN exact EXCLUDE PATTERN known_faults EXCLUDE
+        PATTERN reference EXCLUDE)
 install(FILES lib/bayescheck/suite/generators.hpp lib/bayescheck/suite/matchers.hpp
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/bayescheck/suite)
 foreach(target bayescheck bayescheck_gtest)

@@ -39,7 +39,8 @@ if(benchmark_FOUND)
   target_link_libraries(bench PRIVATE bayescheck_suite benchmark::benchmark)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  set(parsers io/table/* io/protocol io/json_* io/escape io/files core/text core/require core/de*)
+  set(parsers io/table/* io/protocol io/json_* io/escape io/files io/spool io/process
+              core/text core/require core/de*)
   list(TRANSFORM parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/lib/bayescheck/\\0.cpp)
   file(GLOB parsers ${parsers})
   add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/fuzz.cpp ${parsers})
@@ -60,5 +61,5 @@ add_test(NAME golden.generator
          COMMAND ${BAYESCHECK_PYTHON} -B ${PROJECT_SOURCE_DIR}/golden/generator check)
 set_tests_properties(cli.faults PROPERTIES COST 100)
 # These gain nothing from sanitizers or coverage counters.
-set_tests_properties(golden.generator cli.run_script cli.install cli.browser cli.docs
+set_tests_properties(golden.generator cli.run_script cli.install cli.browser cli.docs cli.studies
                      PROPERTIES LABELS release-only COST 100)

@@ -66,11 +66,11 @@ Judgement judge(const CheckSettings& settings, const Remote& program) {
 // By default it is named after its content, so that it never replaces another case.
 std::optional<std::string> save_case(const CheckSettings& settings, const Case& which,
                                      const CheckArguments& arguments) {
-  if (arguments.replay && !arguments.case_file) return arguments.replay;
+  if (arguments.replay && !arguments.outputs.file) return arguments.replay;
   const std::string text = encode_case(settings, which).line();
   const std::string name = fmt::format("bayescheck-case-{}-{:08x}.json", settings.check,
                                        std::hash<std::string>()(text) >> 32);
-  const std::string path = arguments.case_file.value_or(
+  const std::string path = arguments.outputs.file.value_or(
       std::filesystem::path(arguments.outputs.report.value_or("")) / name);
   try {
     write_file(path, text);
@@ -84,9 +84,12 @@ std::optional<std::string> save_case(const CheckSettings& settings, const Case& 
 }  // namespace
 
 Exit check_program(const CheckArguments& arguments) {
-  protect_inputs(arguments.case_file, arguments.command);
-  protect_inputs(arguments.outputs.junit, arguments.command);
-  if (arguments.replay) protect_inputs(arguments.outputs.junit, {*arguments.replay});
+  protect_inputs(arguments.command, arguments.outputs);
+  if (arguments.replay) {  // the case itself may be saved again
+    protect_inputs(
+        {*arguments.replay},
+        {.report = arguments.outputs.report, .junit = arguments.outputs.junit, .file = {}});
+  }
   CheckSettings settings = settings_of(arguments);
   CheckReport report{.check = arguments.check, .judgement = {}};
   {

@@ -1,32 +1,46 @@
 #include "common.hpp"
+#include <bayescheck/check/independence.hpp>
 #include <bayescheck/check/judges.hpp>
 
 namespace bayescheck::cli {
 
 Exit check_draws(const CheckArguments& arguments) {
-  protect_inputs(arguments.outputs.junit, {arguments.a, arguments.b});
-  const table::Roles a = read_table(arguments.a, arguments.columns);
-  table::Roles b = read_table(arguments.b, arguments.columns);
+  auto tables = read_tables(arguments.a, arguments.b, arguments.table, arguments.outputs);
+  const table::Roles& a = tables[0];
+  table::Roles& b = tables[1];
   b.match(a);
+  JudgeOptions defaults;
+  defaults.draws = table::most_rows;
+  const JudgeOptions options = with_arguments(defaults, arguments);
   // The log-likelihood is often the most telling function of a draw.
-  const bool with_loglik = a.has_loglik() && b.has_loglik();
-  std::vector<std::string> names = a.coordinate_names();
+  const bool with_loglik = !a.loglik_terms.empty() && !b.loglik_terms.empty();
+  std::vector<std::string> names = a.names(a.coordinates);
   if (with_loglik) names.emplace_back("loglik");
   const auto draws = [&](const table::Roles& roles) {
     if (const Vector weights = roles.weights(); weights.minCoeff() != weights.maxCoeff()) {
-      throw InputError(roles.table().file +
-                       ": has unequal weights, but the test needs plain independent draws");
+      refuse(roles.table.file, "has unequal weights, but the test needs plain independent draws");
     }
     Matrix rows = roles.points();
     rows.conservativeResize(std::ssize(names), Eigen::NoChange);
     if (with_loglik) rows.bottomRows(1) = roles.loglik().transpose();
+    if (const auto found = arguments.independent ? std::nullopt : find_serial_dependence(rows)) {
+      refuse(
+          roles.table.file,
+          "{} depends on its value {} rows earlier, as in a chain, but the test needs independent "
+          "draws. Compare two chains with sensitivity --posterior. If independent draws were only "
+          "grouped, say --independent",
+          names[found->component], found->lag);
+    }
     return rows;
   };
-  JudgeOptions defaults;
-  defaults.draws = table::most_rows;
-  const JudgeOptions options = with_arguments(defaults, arguments);
+  const Matrix exact = draws(a);
+  const Matrix moved = draws(b);
+  if (are_the_same_draws(exact, moved)) {
+    refuse(arguments.b, "holds the same draws as {}, but the test needs two independent sets",
+           arguments.a);
+  }
   return publish(CheckReport{.check = "draws",
-                             .judgement = judge_draws(draws(a), draws(b), names, options),
+                             .judgement = judge_draws(exact, moved, names, options),
                              .preamble = a.describe() + b.describe(),
                              .more = {{"seed", options.seed},
                                       {"alpha", options.alpha},

@@ -2,6 +2,7 @@
 #include <bayescheck/io/protocol.hpp>
 
 #include <algorithm>
+#include <ostream>
 
 namespace bayescheck::cli {
 namespace {
@@ -71,14 +72,14 @@ Exit publish(const CheckReport& report, const Outputs& outputs) {
                              .statement = "",
                              .text = report.log});
   }
-  const auto json = [&] {
+  const auto json = [&](std::ostream& out) {
     Json::Members members{{"verdict", page.verdict_word},
                           {"summary", judgement.summary},
                           {"findings", Json::list(judgement.findings, encode_finding)},
                           {"cases", Json::list(judgement.cases, encode_result)},
                           {"draws", judgement.draws}};
     members.insert(members.end(), report.more.begin(), report.more.end());
-    return Json::object(members).line();
+    out << Json::object(members).line();
   };
   return publish(page, json, report.preamble + to_text(judgement) + report.replay, outputs);
 }

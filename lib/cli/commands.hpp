@@ -2,6 +2,8 @@
 
 // The commands, free of the parser: CLI11 is slow to compile, so only main.cpp includes it.
 
+#include <bayescheck/io/table/table.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -15,14 +17,11 @@ struct Outputs {
   bool json = false;
   std::optional<std::string> report;
   std::optional<std::string> junit;
+  std::optional<std::string> file;  ///< the command's own: a plan, a case, or every step
 };
 
-struct Columns {
-  std::vector<std::string> columns;
-  std::vector<std::string> quantities;
-  std::optional<std::string> weight;
-  std::optional<std::string> loglik;
-};
+/// Turns an earlier run's JUnit file and report red, and leaves any other file as it is.
+void withdraw_verdicts(const Outputs& outputs, const std::string& why) noexcept;
 
 struct VerifyArguments {
   std::string program;
@@ -32,6 +31,7 @@ struct VerifyArguments {
   std::string experiment_seed = "1";
   std::string effort = "standard";
   std::optional<int> jobs;
+  std::optional<unsigned> timeout;
   std::optional<std::string> golden;
   Outputs outputs;
 };
@@ -49,18 +49,18 @@ struct CheckArguments {
   std::string check;
   std::vector<std::string> command;
   std::string a, b;  ///< of `check draws`
-  Columns columns;
+  table::Options table;
   std::optional<std::string> seed;
   std::optional<double> alpha;
   std::optional<double> draws;
   std::optional<double> tolerance;
   double timeout = 60;
   bool strict = false;
+  bool independent = false;
   bool reversible = false;
   bool pcn = false;
   std::optional<std::string> kind;
   std::optional<std::string> replay;
-  std::optional<std::string> case_file;
   Outputs outputs;
 };
 Exit check_program(const CheckArguments& arguments);
@@ -69,8 +69,7 @@ Exit check_draws(const CheckArguments& arguments);
 struct DistanceArguments {
   std::string a, b;
   double p = 2;
-  Columns columns;
-  std::optional<std::string> plan;
+  table::Options table;
   Outputs outputs;
 };
 Exit distance(const DistanceArguments& arguments);
@@ -78,28 +77,31 @@ Exit distance(const DistanceArguments& arguments);
 struct SensitivityArguments {
   std::string a, b;
   double p = 2;
-  Columns columns;
+  table::Options table;
   bool paired = false;
+  bool posterior = false;
+  bool prior = false;
+  bool shifts_only = false;
   Outputs outputs;
 };
 Exit sensitivity(const SensitivityArguments& arguments);
 
 struct RateArguments {
-  std::string table;
+  std::string errors;
   double expect = 0;
   bool at_least = false;
   double tolerance = 0.05;
+  double floor = 0;
   std::optional<std::string> towards;
-  Columns columns;
+  table::Options table{table::Content::errors};
   Outputs outputs;
 };
 Exit rate(const RateArguments& arguments);
 
 struct FilterArguments {
   std::string model, data;
-  Columns columns;
+  table::Options table{table::Content::series};
   bool smooth = false;
-  std::optional<std::string> output;
   Outputs outputs;
 };
 Exit filter(const FilterArguments& arguments);

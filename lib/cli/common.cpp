@@ -1,8 +1,6 @@
 #include "common.hpp"
 
 #include <bayescheck/io/escape.hpp>
-#include <bayescheck/suite/report/terminal.hpp>
-#include <bayescheck/suite/result_file.hpp>
 
 #include <fmt/format.h>
 
@@ -24,37 +22,11 @@ std::uint64_t parse_seed(std::string_view text) {
   return seed;
 }
 
-table::Roles read_table(const std::string& file, const Columns& columns, table::Rows rows) {
-  return {table::read(file, rows),
-          {columns.columns, columns.quantities, columns.weight, columns.loglik}};
-}
-
-void protect_inputs(const std::optional<std::string>& output,
-                    const std::vector<std::string>& inputs) {
-  for (const std::string& input : inputs) {
-    std::error_code missing;
-    if (output && std::filesystem::equivalent(*output, input, missing)) {
-      throw InputError(*output + ": is an input, and would be overwritten");
-    }
-  }
-}
-
-Exit publish(const Page& page, const std::function<std::string()>& json, const std::string& text,
-             const Outputs& outputs) {
-  std::string written;
-  if (outputs.junit) write_file(*outputs.junit, to_junit(page));
-  if (outputs.report) {
-    const auto path = std::filesystem::path(*outputs.report) / "index.html";
-    write_file(path, to_html(page));
-    written = "report: " + path.string() + "\n";
-  }
-  std::cout << (outputs.json ? json() : text + written);
-  if (page.verdict == Verdict::inconclusive) return Exit::inconclusive;
-  return page.verdict == Verdict::pass ? Exit::passed : Exit::failed;
-}
-
-Exit publish(const RunResult& run, const Outputs& outputs) {
-  return publish(to_page(run), [&] { return to_json(run); }, summarize(run), outputs);
+std::array<table::Roles, 2> read_tables(const std::string& a, const std::string& b,
+                                        const table::Options& options, const Outputs& outputs) {
+  if (a == "-" && b == "-") throw InputError("only one of the two tables can be standard input");
+  protect_inputs({a, b}, outputs);
+  return {{{table::read(a, options), options}, {table::read(b, options), options}}};
 }
 
 void Progress::show(const std::string& text) {

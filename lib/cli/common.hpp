@@ -13,16 +13,16 @@ namespace bayescheck::cli {
 
 std::uint64_t parse_seed(std::string_view text);
 
-table::Roles read_table(const std::string& file, const Columns& columns,
-                        table::Rows rows = table::Rows::unordered);
-
 /// Refuses to write a result over the data that it came from.
-void protect_inputs(const std::optional<std::string>& output,
-                    const std::vector<std::string>& inputs);
+void protect_inputs(const std::vector<std::string>& inputs, const Outputs& outputs);
 
-/// Writes the files that were asked for, prints the JSON or the text, and gives the exit code.
-Exit publish(const Page& page, const std::function<std::string()>& json, const std::string& text,
-             const Outputs& outputs);
+std::array<table::Roles, 2> read_tables(const std::string& a, const std::string& b,
+                                        const table::Options& options, const Outputs& outputs);
+
+/// Writes the files that were asked for, and prints the JSON or the text even if that fails. Gives
+/// the exit code.
+Exit publish(const Page& page, const Writer& json, std::string text, const Outputs& outputs,
+             const Writer& file = nullptr);
 Exit publish(const RunResult& run, const Outputs& outputs);
 
 /// `replay` is the command that repeats the first finding, and `log` the program's standard error.

@@ -2,16 +2,14 @@
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/transport/optimal_transport.hpp>
 
-#include <fmt/format.h>
-
-#include <iostream>
+#include <ostream>
 
 namespace bayescheck::cli {
 
 Exit distance(const DistanceArguments& arguments) {
-  protect_inputs(arguments.plan, {arguments.a, arguments.b});
-  const table::Roles a = read_table(arguments.a, arguments.columns);
-  table::Roles b = read_table(arguments.b, arguments.columns);
+  auto tables = read_tables(arguments.a, arguments.b, arguments.table, arguments.outputs);
+  const table::Roles& a = tables[0];
+  table::Roles& b = tables[1];
   b.match(a);
   const DiscreteMeasure mu(a.points(), a.weights());
   const DiscreteMeasure nu(b.points(), b.weights());
@@ -23,21 +21,21 @@ Exit distance(const DistanceArguments& arguments) {
   }();
   const double result = plan_distance(plan, mu, nu, arguments.p);
 
-  if (arguments.plan) {
-    std::string csv = "row_a,row_b,mass\n";
-    for (const Move& move : plan) {
-      csv += fmt::format("{},{},{}\n", move.from + 1, move.to + 1, move.mass);
-    }
-    write_file(*arguments.plan, csv);
-  }
-  std::cout << (arguments.outputs.json
-                    ? Json::object({{"distance", result},
-                                    {"p", arguments.p},
-                                    {"files", std::vector{a.json(), b.json()}}})
-                          .line()
-                    : fmt::format("{}{}\nW_{} = {}\n", a.describe(), b.describe(),
-                                  to_text(arguments.p), to_text(result, 12)));
-  return Exit::passed;
+  const auto csv = [&](std::ostream& out) {
+    out << "row_a,row_b,mass\n";
+    for (const Move& move : plan)
+      out << fmt::format("{},{},{}\n", move.from + 1, move.to + 1, move.mass);
+  };
+  const auto json = [&](std::ostream& out) {
+    out << Json::object({{"distance", result},
+                         {"p", arguments.p},
+                         {"files", std::vector{a.json(), b.json()}}})
+               .line();
+  };
+  return publish({"bayescheck distance", Verdict::pass, "done", "", {}}, json,
+                 fmt::format("{}{}\nW_{} = {}\n", a.describe(), b.describe(), to_text(arguments.p),
+                             to_text(result, 12)),
+                 arguments.outputs, csv);
 }
 
 }  // namespace bayescheck::cli

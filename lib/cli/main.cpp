@@ -56,15 +56,29 @@ class Command {
     option("--report", arguments_->outputs.report, "DIR", "Write the report to DIR/index.html");
   }
   void junit() { option("--junit", arguments_->outputs.junit, "FILE", "Write JUnit XML"); }
-  void columns() {
-    option("--columns", arguments_->columns.columns, "X,Y",
-           "The columns to use, by name or by number from 1")
-        ->delimiter(',')
+  void table() {
+    table::Options& table = arguments_->table;
+    option("--columns", table.columns, "X,Y", "The columns to use, by name or by number from 1")
         ->allow_extra_args(false);
+    for (CLI::Option* doubt :
+         {option("--first-row", table.first_row, "", "What a first row of numbers is")
+              ->check(CLI::IsMember({"header", "data"})),
+          option("--hash", table.hash, "", "What a line that starts with # is")
+              ->check(CLI::IsMember({"comment", "text"})),
+          option("--delimiter", table.delimiter, "", "What separates the cells")
+              ->check(CLI::IsMember({",", ";", "|", " ", "\t"})),
+          flag("--decimal-comma", table.decimal_comma, "1,234 is one number, and less than 2"),
+          flag("--wide", table.wide, "Far more columns than rows are meant")}) {
+      doubt->group("Where a table leaves doubt");
+    }
   }
   void weight() {
-    option("--weight", arguments_->columns.weight, "COLUMN",
+    option("--weight", arguments_->table.weight, "COLUMN",
            "The column of weights, if it is not called weight");
+  }
+  void loglik() {
+    option("--loglik", arguments_->table.loglik, "COLUMN",
+           "The column of log-likelihoods, if it is not called loglik");
   }
   void order() {
     option("-p", arguments_->p, "P", "The order of the distance (default: 2)")
@@ -107,16 +121,37 @@ class Parser {
     add_filter();
   }
 
+  // Even a line that does not parse has these.
+  [[nodiscard]] Outputs verdict_files() const {
+    Outputs outputs;
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      for (const auto& [name, path] :
+           {std::pair<std::string, std::optional<std::string>*>("--junit", &outputs.junit),
+            {"--report", &outputs.report}}) {
+        if (words_[i] == name && i + 1 < words_.size() && !words_[i + 1].empty())
+          *path = words_[i + 1];
+        if (words_[i].starts_with(name + "=")) *path = words_[i].substr(name.size() + 1);
+      }
+    }
+    return outputs;
+  }
+
   Exit run() {
     try {
-      std::ranges::reverse(words_);
-      app_.parse(words_);
+      app_.parse(std::vector(words_.rbegin(), words_.rend()));
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
+      return Exit::passed;
+    } catch (const CLI::ExtrasError& error) {
+      throw InputError(std::string(error.what()) +
+                       "\nSeveral files on one side go in a quoted pattern, such as 'chain-*.csv'. "
+                       "--help says more");
     } catch (const CLI::ParseError& error) {
-      return app_.exit(error) == 0 ? Exit::passed : Exit::bad_input;
+      throw InputError(std::string(error.what()) + "\n--help says more");
     }
-    if (chosen_) return chosen_();
-    std::cerr << "bayescheck: name a command\n\n" << app_.help();
-    return Exit::bad_input;
+    if (!chosen_) throw InputError("name a command\n\n" + app_.help());
+    withdraw_verdicts(verdict_files(), "The run has not finished.");
+    return chosen_();
   }
 
  private:
@@ -132,6 +167,9 @@ class Parser {
         ->check(CLI::IsMember({"quick", "standard", "thorough"}));
     c.option("-j,--jobs", c->jobs, "N", "How many claims run at once (default: one for each core)")
         ->check(between(1, 1024, "from 1 to 1024"));
+    c.option("--timeout", c->timeout, "SECONDS",
+             "The time for each claim, or 0 for no limit (default: 120, or 1200 if thorough)")
+        ->check(between(0, 1e9, "a whole number from 0 to 1e9"));
     c.option("--golden", c->golden, "DIR", "Read the golden files from DIR");
     c.report();
     c.junit();
@@ -173,7 +211,7 @@ class Parser {
     c.option("--timeout", c->timeout, "SECONDS", "The time for each request (default: 60)")
         ->check(between(1e-3, 1e9, "positive"));
     c.option("--replay", c->replay, "FILE", "Run only the case in FILE");
-    c.option("--case", c->case_file, "FILE",
+    c.option("--case", c->outputs.file, "FILE",
              "Save a failing case here (default: a new file in the report's folder, or this one)");
     if (checked_command_.empty()) {
       c.app
@@ -204,7 +242,10 @@ class Parser {
         add_check(check, "draws", "Any kernel, from two files of draws", "exact.csv moved.csv");
     draws.input("A", draws->a, "Exact independent draws");
     draws.input("B", draws->b, "Other such draws, after the kernel has moved them");
-    draws.columns();
+    draws.table();
+    draws.loglik();
+    draws.flag("--independent", draws->independent,
+               "The rows are independent, whatever their order suggests");
   }
 
   void add_distance() {
@@ -213,9 +254,10 @@ class Parser {
     c.input("A", c->a, "A table with one point in each row");
     c.input("B", c->b, "Another");
     c.order();
-    c.columns();
+    c.table();
     c.weight();
-    c.option("--plan", c->plan, "FILE", "Write the optimal plan as CSV");
+    c.loglik();
+    c.option("--plan", c->outputs.file, "FILE", "Write the optimal plan as CSV");
   }
 
   void add_sensitivity() {
@@ -224,31 +266,38 @@ class Parser {
     c.input("A", c->a, "Draws from one prior, with a column loglik");
     c.input("B", c->b, "Draws from the other");
     c.order();
-    c.columns();
-    c.option("--quantity", c->columns.quantities, "COLUMN",
+    c.table();
+    c.option("--quantity", c->table.quantities, "COLUMN",
              "A prediction, which is not a coordinate; may be repeated")
         ->allow_extra_args(false);
     c.flag("--paired", c->paired, "Row i of both files comes from the same latent draw");
     c.weight();
-    c.option("--loglik", c->columns.loglik, "COLUMN",
-             "The column of log-likelihoods, if it is not called loglik");
+    c.loglik();
+    c.flag("--posterior", c->posterior,
+           "Both are draws from posteriors, as from two MCMC runs: give the shifts alone");
+    c.flag("--prior", c->prior, "Both are draws from priors, though a sampler made them")
+        ->excludes("--posterior");
+    c.flag("--shifts-only", c->shifts_only, "Leave out the distances");
     c.report();
   }
 
   void add_rate() {
     Command c(app_, "rate", "Judge a rate of convergence", "rate errors.csv --expect 2", rate,
               chosen_);
-    c.input("TABLE", c->table, "A step or size, and an error, in its first two columns");
+    c.input("TABLE", c->errors, "A step or size, and an error. Rows of one size are replicates");
     c.option("--expect", c->expect, "SLOPE", "The slope of log error against log step")
         ->required()
         ->check(between(-1e6, 1e6, "a finite number"));
     c.flag("--at-least", c->at_least, "A steeper slope passes too");
     c.option("--tolerance", c->tolerance, "T", "On each local slope (default: 0.05)")
         ->check(between(1e-15, 1e6, "positive"));
+    c.option("--floor", c->floor, "LEVEL",
+             "How uncertain each error is, as from an inexact reference")
+        ->check(between(0, 1e300, "0 or more"));
     c.option("--towards", c->towards, "",
              "The limit (default: where the slope sends the error to 0)")
         ->check(CLI::IsMember({"zero", "infinity"}));
-    c.columns();
+    c.table();
     c.report();
   }
 
@@ -257,9 +306,11 @@ class Parser {
               "filter model.json data.csv --smooth --output states.csv", filter, chosen_);
     c.input("MODEL", c->model, "JSON with the keys mean, cov, F, Q, H and R");
     c.input("DATA", c->data, "A table with one step in each row");
-    c.columns();
+    c.table();
+    c.flag("--keep-order", c->table.keep_order,
+           "Take the rows as they stand, whatever their dates");
     c.flag("--smooth", c->smooth, "Also smooth");
-    c.option("--output", c->output, "FILE",
+    c.option("--output", c->outputs.file, "FILE",
              "Write every step: as a table if FILE ends in .csv, and otherwise as JSON");
     c.report();
   }
@@ -277,12 +328,16 @@ class Parser {
 int main(int argc, char** argv) {
   using bayescheck::cli::Exit;
   bayescheck::confine_blas_to_calling_threads();
+  bayescheck::cli::Outputs outputs;
   try {
-    const Exit exit = bayescheck::cli::Parser({argv, argv + argc}).run();
+    bayescheck::cli::Parser parser({argv, argv + argc});
+    outputs = parser.verdict_files();
+    const Exit exit = parser.run();
     if (!std::cout.flush()) throw std::runtime_error("standard output cannot be written");
     return static_cast<int>(exit);
   } catch (const std::exception& error) {
     std::cerr << "bayescheck: " << error.what() << '\n';
+    withdraw_verdicts(outputs, error.what());
     return static_cast<int>(Exit::bad_input);
   }
 }

@@ -7,7 +7,7 @@
 namespace bayescheck::cli {
 
 Exit merge(const MergeArguments& arguments) {
-  protect_inputs(arguments.outputs.junit, arguments.results);
+  protect_inputs(arguments.results, arguments.outputs);
   const RunResult run = merge_results({arguments.results.begin(), arguments.results.end()});
   if (!arguments.outputs.json) {
     for (const ClaimResult& claim : run.claims) std::cout << describe_claim(claim);

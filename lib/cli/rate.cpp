@@ -1,33 +1,44 @@
 #include "common.hpp"
 #include <bayescheck/core/text.hpp>
+#include <bayescheck/io/escape.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <ostream>
+#include <regex>
 
 namespace bayescheck::cli {
 namespace {
 
 constexpr std::size_t most_shown = 30;
 
+// A second step, such as dt beside h, would pass for an error.
+void choose_columns(table::Roles& roles, bool chosen) {
+  const std::vector<std::string> names = roles.names(roles.coordinates);
+  if (names.size() < 2)
+    refuse(roles.table.file, "needs 2 columns of numbers, but has {}", names[0]);
+  if (names.size() == 2) return;
+  const std::regex error_name("err|rms|mse|mae|norm|resid|^(e|l1|l2|linf|h1)($|[^a-z])",
+                              std::regex::icase);
+  if (!chosen && !std::regex_search(names[1], error_name)) {
+    refuse(roles.table.file,
+           "has the columns {}, and the second is not named as an error. --columns STEP,ERROR says "
+           "which to judge",
+           short_list(names));
+  }
+  roles.coordinates.resize(2);
+  roles.table.notes.push_back(fmt::format(
+      "only the first column of errors, {}, is judged; --columns names another", names[1]));
+}
+
 // An error counts by its size.
 Curve read_curve(const table::Roles& roles) {
-  const Matrix points = roles.points();
+  const Matrix steps = roles.numbers({roles.coordinates[0]}, table::Demand::positive);
+  const Matrix errors = roles.numbers({roles.coordinates[1]});
   Curve curve;
-  std::set<double> steps;
-  for (Index i = 0; i < points.cols(); ++i) {
-    const double x = points(0, i);
-    if (x <= 0) {
-      roles.table().fail(i, roles.column(0),
-                         "a step or size must be positive, but is " + to_text(x));
-    }
-    if (!steps.insert(x).second) {
-      roles.table().fail(i, roles.column(0), to_text(x) + " is repeated");
-    }
-    curve.push_back({x, std::abs(points(1, i))});
-  }
+  for (Index i = 0; i < steps.size(); ++i) curve.push_back({steps(i), std::abs(errors(i))});
   return curve;
 }
 
@@ -35,7 +46,8 @@ std::string slope_table(const Curve& curve, const RateResult& result,
                         const std::vector<std::string>& names) {
   const auto [lowest, highest] = std::minmax(result.from, result.to);
   std::string text = fmt::format("{:>14} {:>14} {:>12}\n", names[0], names[1], "local slope");
-  for (std::size_t i = 0; i < curve.size(); i += (curve.size() + most_shown - 1) / most_shown) {
+  const std::size_t stride = (curve.size() + most_shown - 1) / most_shown;
+  for (std::size_t i = (curve.size() - 1) % stride; i < curve.size(); i += stride) {
     text += fmt::format("{:>14} {:>14} {:>12}{}\n", to_text(curve[i].x, 6), to_text(curve[i].y, 6),
                         i == 0 ? "" : to_text(result.local_slopes[i - 1], 4),
                         curve[i].x >= lowest && curve[i].x <= highest ? "  judged" : "");
@@ -68,25 +80,27 @@ std::vector<Plot> plots(const Curve& curve, const RateResult& result, double exp
 }  // namespace
 
 Exit rate(const RateArguments& arguments) {
-  table::Roles roles = read_table(arguments.table, arguments.columns);
-  roles.keep_first(2);
+  protect_inputs({arguments.errors}, arguments.outputs);
+  table::Roles roles(table::read(arguments.errors, arguments.table), arguments.table);
+  choose_columns(roles, !arguments.table.columns.empty());
+  const std::vector<std::string> names = roles.names(roles.coordinates);
   if (arguments.expect == 0 && !arguments.towards) {
     throw InputError("--expect 0 needs --towards, to say where the limit is");
   }
   const bool to_zero = arguments.towards ? arguments.towards == "zero" : arguments.expect > 0;
-  Curve curve = read_curve(roles);
-  std::ranges::sort(curve, {}, [&](const Point& point) { return to_zero ? -point.x : point.x; });
-  const RateResult result = judge_rate(curve, arguments.expect,
+  const RateResult result = judge_rate(read_curve(roles), arguments.expect,
                                        {.at_least = arguments.at_least,
                                         .tolerance = arguments.tolerance,
-                                        .towards = to_zero ? Limit::zero : Limit::infinity});
+                                        .towards = to_zero ? Limit::zero : Limit::infinity,
+                                        .floor = arguments.floor});
+  const Curve& curve = result.points;
 
   const std::string verdict(name_of(result.verdict));
   const std::string summary =
       fmt::format("expected {}{} ± {}, observed {}; {}", arguments.at_least ? "at least " : "",
                   to_text(arguments.expect), to_text(arguments.tolerance), to_text(result.slope, 4),
                   result.reason);
-  const std::string text = slope_table(curve, result, roles.coordinate_names());
+  const std::string text = slope_table(curve, result, names);
   const Outcome outcome = result.verdict == Verdict::inconclusive ? Outcome::skip
                           : result.verdict == Verdict::pass       ? Outcome::pass
                                                                   : Outcome::fail;
@@ -97,15 +111,15 @@ Exit rate(const RateArguments& arguments) {
                         .statement = summary,
                         .about = roles.describe(),
                         .text = text,
-                        .plots = plots(curve, result, arguments.expect, roles.coordinate_names())};
-  const auto json = [&] {
-    return Json::object({{"slope", result.slope},
+                        .plots = plots(curve, result, arguments.expect, names)};
+  const auto json = [&](std::ostream& out) {
+    out << Json::object({{"slope", result.slope},
                          {"local_slopes", result.local_slopes},
                          {"verdict", verdict},
                          {"reason", result.reason},
                          {"range", std::vector{result.from, result.to}},
                          {"files", std::vector{roles.json()}}})
-        .line();
+               .line();
   };
   return publish({"bayescheck rate", result.verdict, verdict, summary, {section}}, json,
                  fmt::format("{}\n{}\n{}: {}\n", roles.describe(), text, verdict, summary),

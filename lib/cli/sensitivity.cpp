@@ -1,80 +1,96 @@
 #include "common.hpp"
+#include "shift_table.hpp"
 #include <bayescheck/core/parallel.hpp>
 #include <bayescheck/core/text.hpp>
+#include <bayescheck/io/escape.hpp>
 #include <bayescheck/measure/bayes.hpp>
-#include <bayescheck/stability/sensitivity.hpp>
-#include <bayescheck/stats/distributions.hpp>
 #include <bayescheck/suite/curves.hpp>
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
+#include <ostream>
 
 namespace bayescheck::cli {
 namespace {
 
 constexpr std::size_t most_plots = 8;
+constexpr std::size_t most_printed_rows = 12;
+constexpr double fewest_posterior_draws = 30;
 
 struct Study {
   std::array<std::string, 2> files;
   std::array<PriorDraws, 2> draws;
   std::vector<std::string> names;  // the coordinates, and then the quantities
-  Sensitivity result;
-
-  [[nodiscard]] bool trusted() const {
-    return std::ranges::min(result.effective_size) >= least_effective_size;
-  }
-
-  // Of all the shifts together, noise alone marks any at most 1 time in 100.
-  [[nodiscard]] bool is_real(const Shift& shift) const {
-    return trusted() &&
-           std::abs(shift.difference()) >
-               normal_upper_quantile(0.005 / static_cast<double>(2 * names.size())) * shift.error;
-  }
+  Sensitivity result{};
 };
 
-std::string shift_table(const Study& study) {
-  std::string text = fmt::format("{:<20} {:>12} {:>12} {:>12}   {}\n", "posterior", "A", "B",
-                                 "shift", "95% interval");
-  for (std::size_t k = 0; k < study.names.size(); ++k) {
-    const QuantityShift& shifts = study.result.shifts[k];
-    for (const auto& [kind, shift] : {std::pair("mean", shifts.mean), std::pair("sd", shifts.sd)}) {
-      const std::string interval =
-          study.trusted() ? fmt::format("± {:<9} {}", to_text(1.96 * shift.error, 2),
-                                        study.is_real(shift) ? "moved" : "within noise")
-                          : "too few draws";
-      text +=
-          fmt::format("{:<20} {:>12} {:>12} {:>12}   {}\n",
-                      fmt::format("{} of {}", kind, study.names[k]), to_text(shift.values[0], 6),
-                      to_text(shift.values[1], 6), to_text(shift.difference(), 3), interval);
+// The likelihood of a posterior's draws would count twice.
+void require_prior_draws(const table::Roles& roles, bool vouched_for) {
+  for (const table::Column& column : roles.table.columns) {
+    const std::string& name = column.name;
+    const bool from_sampler = name.ends_with("__") || name == "lp" || name == "chain" ||
+                              name == ".chain" || name == "walker";
+    if (from_sampler && column.varies && !vouched_for) {
+      refuse(roles.table.file,
+             "has a sampler's column {}, so its draws may be from a posterior. Compare two "
+             "posteriors with --posterior, or if they are from the prior, say --prior",
+             excerpt(name));
     }
   }
-  const auto both = [](const char* name, const std::array<double, 2>& values, int digits) {
-    return fmt::format("{:<20} {:>12} {:>12}\n", name, to_text(values[0], digits),
-                       to_text(values[1], digits));
+  if (roles.loglik_terms.empty()) {
+    refuse(roles.table.file,
+           "has no column loglik; it has {}. --loglik names another, and --posterior needs none",
+           short_list(roles.names(roles.coordinates)));
+  }
+}
+
+Study read_study(std::array<table::Roles, 2>& tables, const SensitivityArguments& arguments) {
+  auto& [a, b] = tables;
+  for (const table::Roles& roles : tables) {
+    if (!arguments.posterior) require_prior_draws(roles, arguments.prior);
+  }
+  b.match(a);
+  if (arguments.paired && a.rows != b.rows) {
+    throw InputError(
+        fmt::format("--paired needs files of equal length, but {} has {} rows and {} has {}",
+                    arguments.a, a.rows, arguments.b, b.rows));
+  }
+  const auto draws_of = [&](const table::Roles& roles) {
+    return PriorDraws{{roles.points(), roles.weights()},
+                      arguments.posterior ? Vector::Zero(roles.rows) : roles.loglik(),
+                      roles.numbers(roles.quantities)};
   };
-  return text + both("log evidence", study.result.log_evidence, 9) +
-         both("effective draws", study.result.effective_size, 5);
+  Study study{{arguments.a, arguments.b}, {draws_of(a), draws_of(b)}, a.names(a.coordinates)};
+  for (const std::string& name : a.names(a.quantities)) {
+    if (std::ranges::count(study.names, name) > 0) {
+      throw InputError(name + " is named twice; each coordinate is reported as a quantity already");
+    }
+    study.names.push_back(name);
+  }
+  return study;
 }
 
 std::vector<Figure> distance_figures(const Sensitivity& result) {
   std::vector<Figure> figures{
       {"prior_distance", "distance W between the two samples", result.prior_distance, 5},
+      {"prior_distance_lower", "lower bound for the priors themselves", result.prior_distance_lower,
+       5},
       {"posterior_distance", "distance W' between them once reweighted", result.posterior_distance,
        5},
-      {"bound", "the coupling's bound on W'", result.bound, 5}};
+      {"posterior_distance_lower", "lower bound for the posteriors themselves",
+       result.posterior_distance_lower, 5},
+      {"bound", "the coupling's upper bound on W'", result.bound, 5}};
   if (result.ratio) figures.push_back({"ratio", "ratio W'/W", *result.ratio, 3});
   return figures;
 }
 
-std::vector<Plot> posterior_plots(const Study& study) {
+std::vector<Plot> posterior_plots(const Study& study, std::vector<std::size_t> ranking) {
   std::vector<Plot> plots;
   const auto weights = [&](int side) {
     return reweight(study.draws[side].prior, study.draws[side].log_likelihood).posterior.weights();
   };
   const std::array posterior_weights{weights(0), weights(1)};
-  for (std::size_t k = study.names.size(); k-- > 0 && plots.size() < most_plots;) {
+  ranking.resize(std::min(ranking.size(), most_plots));
+  for (const std::size_t k : ranking) {
     const auto& [mean, sd] = study.result.shifts[k];
     const double reach = 3.5 * std::ranges::max(sd.values);
     Plot plot{"The posterior of " + study.names[k],
@@ -97,56 +113,36 @@ std::vector<Plot> posterior_plots(const Study& study) {
   return plots;
 }
 
-Json::Members encode(const Study& study) {
-  const Sensitivity& result = study.result;
-  const auto pair = [](const std::array<double, 2>& values) {
-    return std::vector{values[0], values[1]};
+Page conclude(const Sensitivity& result, const SensitivityArguments& arguments,
+              bool with_distances) {
+  const auto page = [](Verdict verdict, const char* word, const std::string& summary) {
+    return Page{"bayescheck sensitivity", verdict, word, summary, {}};
   };
-  Json::Members quantities;
-  for (std::size_t k = 0; k < study.names.size(); ++k) {
-    const auto& [mean, sd] = result.shifts[k];
-    quantities.emplace_back(study.names[k], Json::object({{"mean", pair(mean.values)},
-                                                          {"sd", pair(sd.values)},
-                                                          {"mean_shift_error", mean.error},
-                                                          {"sd_shift_error", sd.error},
-                                                          {"mean_moved", study.is_real(mean)},
-                                                          {"sd_moved", study.is_real(sd)}}));
+  if (result.ratio) {
+    return page(Verdict::pass, "resolved",
+                fmt::format("the posterior moves {} times as far as the prior, in W_{}",
+                            to_text(*result.ratio, 3), to_text(arguments.p)));
   }
-  return {{"prior_distance", result.prior_distance},
-          {"posterior_distance", result.posterior_distance},
-          {"ratio", result.ratio},
-          {"bound", result.bound},
-          {"log_evidence", pair(result.log_evidence)},
-          {"effective_size", pair(result.effective_size)},
-          {"quantities", Json::object(quantities)},
-          {"posterior_distance_error",
-           result.relative_error.value_or(not_a_number) * result.posterior_distance}};
+  if (with_distances) {
+    return page(Verdict::inconclusive, "inconclusive",
+                "the distances describe these samples and not the priors, since " + result.doubt);
+  }
+  if (!arguments.posterior && !result.doubt.empty())
+    return page(Verdict::inconclusive, "inconclusive", result.doubt);
+  return page(
+      Verdict::pass, "done",
+      fmt::format(
+          "the shifts rest on {} and {} effective draws{}", to_text(result.effective_size[0], 5),
+          to_text(result.effective_size[1], 5),
+          result.doubt.empty() ? "" : ", which is few: longer runs would narrow their intervals"));
 }
 
 }  // namespace
 
 Exit sensitivity(const SensitivityArguments& arguments) {
-  const table::Roles a = read_table(arguments.a, arguments.columns);
-  table::Roles b = read_table(arguments.b, arguments.columns);
-  const auto draws_of = [](const table::Roles& roles) {
-    return PriorDraws{{roles.points(), roles.weights()}, roles.loglik(), roles.quantities()};
-  };
-  PriorDraws first = draws_of(a);
-  (void)b.loglik();  // its absence explains more than a mismatch of columns would
-  b.match(a);
-  if (arguments.paired && a.table().rows() != b.table().rows()) {
-    throw InputError(
-        fmt::format("--paired needs files of equal length, but {} has {} rows and {} has {}",
-                    arguments.a, a.table().rows(), arguments.b, b.table().rows()));
-  }
-  Study study{
-      {arguments.a, arguments.b}, {std::move(first), draws_of(b)}, a.coordinate_names(), {}};
-  for (const std::string& name : a.quantity_names()) {
-    if (std::ranges::count(study.names, name) > 0) {
-      throw InputError(name + " is named twice; each coordinate is reported as a quantity already");
-    }
-    study.names.push_back(name);
-  }
+  auto tables = read_tables(arguments.a, arguments.b, arguments.table, arguments.outputs);
+  Study study = read_study(tables, arguments);
+  const bool with_distances = !arguments.posterior && !arguments.shifts_only;
   {
     Progress progress;
     study.result = prior_sensitivity(
@@ -154,50 +150,64 @@ Exit sensitivity(const SensitivityArguments& arguments) {
         {.p = arguments.p,
          .paired = arguments.paired,
          .threads = available_cores(),
-         .on_step = [&](const std::string& step) { progress.show("working on " + step); }});
+         .on_step = [&](const std::string& step) { progress.show("working on " + step); },
+         .distances = with_distances});
   }
-
   const Sensitivity& result = study.result;
-  const std::string verdict = result.ratio ? "resolved" : "inconclusive";
-  const std::string summary =
-      result.ratio
-          ? fmt::format("the posterior moves {} times as far as the prior, in W_{}",
-                        to_text(*result.ratio, 3), to_text(arguments.p))
-          : "the distances describe these samples and not the priors, since " + result.doubt;
-  const std::string files = "A = " + a.describe() + "B = " + b.describe();
-  std::string text = files + "\n" + shift_table(study) + "\n";
-  for (const Figure& figure : distance_figures(result)) {
-    text += fmt::format("{:<46} {}\n", figure.label, to_text(figure.value, figure.digits));
-  }
-  const Page page{
-      "bayescheck sensitivity",
-      result.ratio ? Verdict::pass : Verdict::inconclusive,
-      verdict,
-      summary,
-      {{.topic = "sensitivity",
-        .name = "shifts",
-        .title = "Shifts in mean and sd",
-        .outcome = study.trusted() ? Outcome::pass : Outcome::skip,
-        .statement = "",
-        .about = files,
-        .text = shift_table(study),
-        .plots = arguments.outputs.report ? posterior_plots(study) : std::vector<Plot>()},
-       {.topic = "sensitivity",
-        .name = "distances",
-        .title = "Distances",
-        .outcome = result.ratio ? Outcome::pass : Outcome::skip,
-        .statement = summary,
-        .has_formulas = true,
-        .figures = distance_figures(result)}}};
-  const auto json = [&] {
-    Json::Members members = encode(study);
-    members.insert(
-        members.end(),
-        {{"verdict", verdict}, {"reason", summary}, {"files", std::vector{a.json(), b.json()}}});
-    return Json::object(members).line();
+  const ShiftTable shifts(study.names, result,
+                          arguments.posterior ? fewest_posterior_draws : least_effective_size);
+  Page page = conclude(result, arguments, with_distances);
+
+  Json::Members members{{"verdict", page.verdict_word},
+                        {"reason", page.summary},
+                        {"shifts", shifts.headline()},
+                        {"quantities", shifts.json()},
+                        {"files", std::vector{tables[0].json(), tables[1].json()}}};
+  std::string totals;
+  const auto add_total = [&](const char* key, const char* label,
+                             const std::array<double, 2>& values, int digits) {
+    members.emplace_back(key, std::vector{values[0], values[1]});
+    totals += fmt::format("{:<20} {:>12} {:>12}\n", label, to_text(values[0], digits),
+                          to_text(values[1], digits));
   };
-  return publish(page, json, fmt::format("{}\n{}: {}\n", text, verdict, summary),
-                 arguments.outputs);
+  if (!arguments.posterior) add_total("log_evidence", "log evidence", result.log_evidence, 9);
+  add_total("effective_size", "effective draws", result.effective_size, 5);
+  const std::string files = "A = " + tables[0].describe() + "B = " + tables[1].describe();
+  std::string text = fmt::format("{}\n\n{}{}\n{}\n", shifts.headline(),
+                                 shifts.text(most_printed_rows), totals, files);
+  page.sections.push_back(
+      {.topic = "sensitivity",
+       .name = "shifts",
+       .title = "Shifts in mean and sd",
+       .outcome = std::ranges::min(result.effective_size) >= least_effective_size ? Outcome::pass
+                                                                                  : Outcome::skip,
+       .statement = shifts.headline(),
+       .about = files,
+       .text = shifts.text(SIZE_MAX) + totals,
+       .plots = arguments.outputs.report ? posterior_plots(study, shifts.ranking())
+                                         : std::vector<Plot>()});
+
+  for (const Figure& figure : distance_figures(result)) {
+    members.emplace_back(figure.key, with_distances ? figure.value : not_a_number);
+    if (with_distances)
+      text += fmt::format("{:<46} {}\n", figure.label, to_text(figure.value, figure.digits));
+  }
+  if (!result.ratio) members.emplace_back("ratio", not_a_number);
+  members.emplace_back("posterior_distance_error",
+                       result.relative_error.value_or(not_a_number) * result.posterior_distance);
+  if (with_distances) {
+    text += "\n";
+    page.sections.push_back({.topic = "sensitivity",
+                             .name = "distances",
+                             .title = "Distances",
+                             .outcome = result.ratio ? Outcome::pass : Outcome::skip,
+                             .statement = page.summary,
+                             .has_formulas = true,
+                             .figures = distance_figures(result)});
+  }
+  return publish(
+      page, [&](std::ostream& out) { out << Json::object(members).line(); },
+      fmt::format("{}{}: {}\n", text, page.verdict_word, page.summary), arguments.outputs);
 }
 
 }  // namespace bayescheck::cli

@@ -44,9 +44,10 @@ Exit verify(const VerifyArguments& arguments) {
 
   const auto replay = [&](const std::string& id) {
     return fmt::format(
-        "{} verify {} --seed {} --effort {}{}{}", quote_for_shell(arguments.program), id, seed,
+        "{} verify {} --seed {} --effort {}{}{}{}", quote_for_shell(arguments.program), id, seed,
         arguments.effort,
         experiment_seed == 1 ? "" : fmt::format(" --experiment-seed {}", experiment_seed),
+        arguments.timeout ? fmt::format(" --timeout {}", *arguments.timeout) : "",
         arguments.golden ? " --golden " + quote_for_shell(*arguments.golden) : "");
   };
   const auto show_progress = [&](const ClaimResult& claim) {
@@ -62,6 +63,7 @@ Exit verify(const VerifyArguments& arguments) {
        .experiment_seed = experiment_seed,
        .effort = static_cast<Effort>(effort),
        .jobs = arguments.jobs.value_or(available_cores()),
+       .timeout = arguments.timeout.value_or(arguments.effort == "thorough" ? 1200 : 120),
        .golden = arguments.golden ? std::filesystem::path(*arguments.golden) : own_golden_folder(),
        .replay = replay,
        .on_result = show_progress});

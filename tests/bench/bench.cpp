@@ -15,7 +15,7 @@ namespace {
 
 // With one column for each row of the array.
 Matrix load(const std::string& name) {
-  return table::Roles(table::read(name + ".npy"), {}).points();
+  return table::Roles(table::read(name + ".npy", {.wide = true}), {}).points();
 }
 
 void transport(benchmark::State& state) {

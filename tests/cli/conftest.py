@@ -1,8 +1,10 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -41,6 +43,16 @@ def shard(index, total):
 
 def without_times(result):
     return result | {"claims": [claim | {"seconds": 0} for claim in result["claims"]]}
+
+
+def save(name, header, *columns):
+    np.savetxt(name, np.column_stack(columns), delimiter=",", header=header, comments="")
+    return name
+
+
+@pytest.fixture
+def tables():
+    assert Run(sys.executable, ROOT / "docs/examples/tables.py").code == 0
 
 
 @pytest.fixture(autouse=True)

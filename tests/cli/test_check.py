@@ -125,15 +125,28 @@ def test_a_broken_program_is_explained_and_leaves_nothing_behind(script, message
     assert survivors() == []
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupt_leaves_nothing_behind(number):
     Path("subject.py").write_text(PRELUDE + "time.sleep(100)")
     process = subprocess.Popen([PROGRAM, "check", "filter", "--", sys.executable, "subject.py"],
-                               preexec_fn=lambda: signal.signal(number, signal.SIG_DFL))
+                               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     while not os.path.exists("pids") and process.poll() is None:
         time.sleep(0.01)
     process.send_signal(number)
-    assert process.wait() == -number and survivors() == []
+    assert process.wait() == -number
+    deadline = time.monotonic() + (10 if number == signal.SIGKILL else 0)
+    while survivors() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert survivors() == []
+
+
+def test_what_the_check_did_not_start_lives_on():
+    """A child that it inherits, and one that is orphaned while it runs."""
+    Path("subject.py").write_text("import time\ntime.sleep(1)\n" + example("filter.py"))
+    run = Run("bash", "-c", '(sleep 2; echo child) & (sleep 0.5; (sleep 2; echo orphan) &) &'
+              'exec "$@" > >(sleep 2; cat)', "bash",
+              PROGRAM, "check", "filter", "--", sys.executable, "subject.py")
+    assert run.code == 0 and all(word in run.out for word in ("child", "orphan", "pass: "))
 
 
 @pytest.mark.parametrize("arguments, message", [
@@ -160,6 +173,25 @@ def test_draws():
     Path("weighted").write_text("x,weight\n1,1\n2,3\n")
     assert bayescheck("check", "draws", "weighted", "weighted").refused("unequal weights")
     assert bayescheck("check", "draws", "a", "b", "--junit", "b").refused("would be overwritten")
+
+
+def test_draws_must_be_independent():
+    noise = np.random.RandomState(1).standard_normal((2, 6400))
+    np.savetxt("a", noise[0])
+    for name, lag in [("chain", 1), ("walkers", 32)]:
+        chain = noise[1].copy()
+        for t in range(lag, len(chain)):
+            chain[t] = 0.6 * chain[t - lag] + 0.8 * chain[t]
+        np.savetxt(name, chain)
+        assert bayescheck("check", "draws", "a", name).refused(f"{lag} rows earlier", name)
+    assert bayescheck("check", "draws", "a", "chain", "--independent").code == 0
+    np.savetxt("part", np.sort(noise[0, :3000]))
+    for copy in ("a", "part"):
+        assert bayescheck("check", "draws", "a", copy).refused("the same draws")
+    for name, draws in zip("cd", noise):
+        np.savetxt(name, draws > 1)
+    assert bayescheck("check", "draws", "c", "d").code == 0
+    assert bayescheck("check", "draws", "c", "c").refused("the same draws")
 
 
 def test_the_names_of_columns_change_no_verdict_and_stay_text():

@@ -48,6 +48,15 @@ def test_find_package_after_the_installation_has_moved():
     build_consumer(f"-DCMAKE_PREFIX_PATH={prefix}")
 
 
+@pytest.mark.parametrize("flags", ["-fsanitize=address", "-mavx2"])
+def test_a_user_may_compile_with_other_flags(flags):
+    if flags == "-mavx2" and " avx2" not in Path("/proc/cpuinfo").read_text():
+        pytest.skip("this processor has no AVX2")
+    succeed("cmake", "--install", BUILD, "--prefix", "installed")
+    build_consumer(f"-DCMAKE_PREFIX_PATH={Path('installed').resolve()}",
+                   f"-DCMAKE_CXX_FLAGS={flags}")
+
+
 def test_fetch_content_builds_the_library_alone():
     shutil.copytree(ROOT, "origin", ignore=shutil.ignore_patterns("build", ".git"))
     git = ["git", "-C", "origin", "-c", "user.name=test", "-c", "user.email=test@example.com"]

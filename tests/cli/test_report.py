@@ -3,6 +3,8 @@ from pathlib import Path
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
+import pytest
+
 from conftest import bayescheck, fixture_suite
 
 
@@ -24,6 +26,41 @@ def test_junit_counts_and_explains():
     assert "replay: " in failure.text and failure.get("message").startswith("<script>")
 
 
+def is_green():
+    junit = ElementTree.parse("junit.xml").getroot()
+    assert (junit.get("failures") == "0") == (junit.find(".//failure") is None)
+    return [junit.get("failures") == "0", '<header class="pass"' in Path("index.html").read_text()]
+
+
+@pytest.mark.parametrize("arguments, code", [
+    (["Green.Experiment", "--effort", "quick"], 3), (["Nothing"], 2), (["--jobs", "many"], 2),
+    (["Green.Golden", "--frobnicate"], 2)])
+def test_files_are_green_only_after_exit_0(arguments, code):
+    outputs = ["--junit=junit.xml", "--report", "."]
+    assert fixture_suite("Green.Golden", *outputs).code == 0 and all(is_green())
+    assert fixture_suite(*arguments, *outputs).code == code and not any(is_green())
+
+
+def test_a_run_that_is_killed_leaves_no_old_pass():
+    outputs = ["--junit", "junit.xml", "--report", "."]
+    assert fixture_suite("Green.Golden", *outputs).code == 0
+    assert fixture_suite("Red.Crashes", "--timeout", 0, *outputs).code == -9
+    assert not any(is_green())
+
+
+def test_a_slip_on_the_command_line_overwrites_no_data():
+    Path("shard.json").write_text("data")
+    assert bayescheck("merge", "--junit", "shard.json").code == 2
+    assert Path("shard.json").read_text() == "data"
+
+
+def test_an_unwritable_report_still_gives_the_verdict():
+    assert fixture_suite("Green.Golden", "--junit", "junit.xml").code == 0
+    run = fixture_suite("Green.Golden", "--junit", "junit.xml", "--report", "junit.xml/out")
+    assert run.refused("cannot be written") and "1 passed" in run.out
+    assert ElementTree.parse("junit.xml").find(".//failure") is not None
+
+
 def test_the_report_opens_with_the_verdict_and_failures():
     _, html = page()
     assert html.index("<h1>bayescheck: fail") < html.index("smallest failing") < html.index("<nav>")
@@ -33,7 +70,7 @@ def test_text_stays_text_in_the_page_and_its_plots():
     _, html = page("Green.HostileText")
     assert "<script" not in html and "&lt;script&gt;" in html
     (image,) = images(html)
-    assert "`touch pwned`" in "".join(image.itertext()) and "a_b" in "".join(image.itertext())
+    assert "`touch pwned`" in "".join(image.itertext()) and "]]> a_b" in "".join(image.itertext())
     assert not Path("pwned").exists()
     assert "no points that its axes can show" in html
 

@@ -109,6 +109,14 @@ def test_a_claim_that_crashes_fails_alone():
     assert green["verdict"] == "pass" and "ended with signal 9" in red["failures"][0]
 
 
+@pytest.mark.parametrize("pattern", ["Red.Loops", "Red.Loops:Green.Golden"])
+def test_a_claim_that_loops_fails_at_its_time_limit(pattern):
+    *others, red = fixture_suite(pattern, "--timeout", 2, "--jobs", 1, "--json",
+                                 env={"LOOP": "1"}).json["claims"]
+    assert "time limit of 2 s" in red["failures"][0] and "--timeout 2" in red["replay"]
+    assert all(claim["verdict"] == "pass" for claim in others)
+
+
 def test_figures_do_not_depend_on_the_number_of_jobs():
     one, three = (fixture_suite("-Red.*", "--jobs", jobs, "--json").json for jobs in (1, 3))
     assert without_times(one) == without_times(three) and len(one["claims"]) == 4

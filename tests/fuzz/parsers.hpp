@@ -6,6 +6,13 @@
 
 namespace bayescheck {
 
+inline table::Roles roles_of(const std::string& bytes, const table::Options& options = {}) {
+  InputFile file = InputFile::from_text("t.csv", bytes);
+  table::Table table{file.name()};
+  table::add_part(table, file, options);
+  return {std::move(table), options};
+}
+
 /// Gives the bytes to every parser. Each may refuse them with an InputError, and in no other way.
 inline void feed_parsers(std::string_view bytes) {
   const auto attempt = [](const auto& parse) {
@@ -15,13 +22,13 @@ inline void feed_parsers(std::string_view bytes) {
     } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch)
     }
   };
-  for (const table::Rows rows : {table::Rows::unordered, table::Rows::series}) {
+  using table::Content;
+  for (const Content content : {Content::points, Content::series, Content::errors}) {
     attempt([&] {
-      table::Roles roles(table::parse(bytes, "fuzz", rows), {});
-      roles.match(table::Roles(roles));
-      const auto count = static_cast<Index>(roles.table().rows());
-      if (roles.json().text().empty() || roles.points(true).cols() != count ||
-          roles.weights().size() != count) {
+      table::Roles roles = roles_of(std::string(bytes), {content});
+      roles.match(roles_of(std::string(bytes), {content}));
+      if (roles.json().text().empty() || roles.weights().size() != roles.rows ||
+          roles.series().size() > roles.table.cells.size()) {
         throw std::logic_error("the columns differ in length");
       }
     });

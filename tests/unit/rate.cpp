@@ -1,4 +1,5 @@
 #include "support.hpp"
+#include <bayescheck/core/random.hpp>
 #include <bayescheck/stats/rate.hpp>
 
 namespace bayescheck {
@@ -46,13 +47,95 @@ TEST(Rate, DoesNotPassAnEarlyRateThatGivesWayToASlowerOne) {
   EXPECT_EQ(judge_rate(curve, 2).verdict, Verdict::fail);
 }
 
+Curve halving(const std::vector<double>& ys) {
+  Curve curve;
+  for (const double y : ys) curve.push_back({std::ldexp(1, -static_cast<int>(curve.size())), y});
+  return curve;
+}
+
+TEST(Rate, PassesShortTablesAsPapersPrintThem) {
+  EXPECT_EQ(judge_rate(halving({9.0e-3, 2.25e-3, 5.63e-4}), 2).verdict, Verdict::pass);
+  EXPECT_EQ(judge_rate(halving({3.1e-2, 9.0e-3, 2.37e-3, 6.01e-4}), 2).verdict, Verdict::pass);
+  EXPECT_EQ(judge_rate(halving({3.1e-2, 9.0e-3, 2.37e-3, 6.01e-4}), 3).verdict, Verdict::fail);
+}
+
+TEST(Rate, DoesNotPassSlopesThatOnlyCrossTheTarget) {
+  const Curve towards_1_9 = halving({1, std::exp2(-2.3), std::exp2(-4.4), std::exp2(-6.4)});
+  EXPECT_EQ(judge_rate(towards_1_9, 2).verdict, Verdict::inconclusive);
+}
+
+TEST(Rate, AStallIsAWrongLimitUnlessAFloorExplainsIt) {
+  const Curve curve = errors([](double h) { return h * h + 1e-4; }, -5, 0);
+  const Curve dense = tabulate(powers_of_ten(-4, 0, 4), [](double h) { return h * h + 1e-4; });
+  EXPECT_EQ(judge_rate(curve, 2).verdict, Verdict::fail);
+  EXPECT_TRUE(contains(judge_rate(curve, 2).reason, "stop falling near 0.0001"));
+  EXPECT_EQ(judge_rate(dense, 2, {.floor = 2e-4}).verdict, Verdict::pass);
+  EXPECT_EQ(judge_rate(dense, 1, {.floor = 2e-4}).verdict, Verdict::fail);
+  EXPECT_NE(judge_rate(dense, 2, {.floor = 2e-5}).verdict, Verdict::pass);
+  EXPECT_NE(judge_rate(dense, 2, {.floor = 1}).verdict, Verdict::pass);
+}
+
+TEST(Rate, NeitherALuckyZeroNorAnUnstableStartCountsAsAFall) {
+  EXPECT_NE(judge_rate(errors([](double h) { return std::abs(h * h - 1e-4); }, -6, 1), 2,
+                       {.floor = 1e-12})
+                .verdict,
+            Verdict::pass);
+  const auto stalling = [](double h) { return h > 5 ? 1e12 : std::abs(h * h / 100 - 1e-6); };
+  EXPECT_NE(judge_rate(errors(stalling, -6, 1), 2).verdict, Verdict::pass);
+  EXPECT_NE(judge_rate(halving({64, 16, 4, 1, 0, 0}), 2).verdict, Verdict::pass);
+}
+
+TEST(Rate, AClimbIsNoRoundOff) {
+  Curve curve = errors(square, -6, 0);
+  for (const auto& [last, verdict] : {std::pair(1e-10, Verdict::pass),
+                                      {1e-3, Verdict::inconclusive},
+                                      {2.0, Verdict::fail},
+                                      {4e33, Verdict::fail}}) {
+    curve.front().y = last;
+    EXPECT_EQ(judge_rate(curve, 2).verdict, verdict) << last;
+    EXPECT_EQ(judge_rate(curve, 2, {.floor = 1e-9}).verdict, verdict) << last;
+  }
+}
+
+// The errors of the means of 16, 32, … standard normal draws, for each run.
+Curve monte_carlo(Index runs, int sizes, bool nested, Random& random) {
+  Curve curve;
+  Vector sums = Vector::Zero(runs);
+  for (int k = 0; k < sizes; ++k) {
+    const double n = std::ldexp(16, k);
+    if (!nested) sums.setZero();
+    sums += std::sqrt(nested && k > 0 ? n / 2 : n) * random.normal(runs);
+    for (const double sum : sums) curve.push_back({n, std::abs(sum) / n});
+  }
+  return curve;
+}
+
+TEST(Rate, HardlyEverFailsARightMonteCarloMethod) {
+  Random random(1);
+  int failures = 0;
+  for (int k = 0; k < 6000; ++k) {
+    const Curve curve = monte_carlo(1 + k % 5 * (k % 5), 3 + k % 7, k % 2 == 0, random);
+    failures += judge_rate(curve, -0.5).verdict == Verdict::fail ? 1 : 0;
+  }
+  EXPECT_LE(failures, 6);
+}
+
+TEST(Rate, EnoughReplicatesSettleANoisyRate) {
+  Random random(1);
+  Curve curve = monte_carlo(100, 14, false, random);
+  EXPECT_EQ(judge_rate(curve, -0.5).verdict, Verdict::pass);
+  EXPECT_EQ(judge_rate(curve, -0.5).points.size(), 14);
+  EXPECT_EQ(judge_rate(curve, -0.65).verdict, Verdict::fail);
+  for (Point& point : curve) point.y = std::hypot(point.y, 0.004);
+  EXPECT_NE(judge_rate(curve, -0.5).verdict, Verdict::pass);
+}
+
 TEST(Rate, IsInconclusiveOnTooFewPoints) {
   EXPECT_EQ(judge_rate({{1, 1}, {0.1, 0.1}}, 1).verdict, Verdict::inconclusive);
   EXPECT_EQ(judge_rate({{1, 1}}, 1).verdict, Verdict::inconclusive);
 }
 
 TEST(Rate, RefusesBadData) {
-  EXPECT_ERROR(judge_rate({{1, 1}, {1, 2}}, 1), "1 is repeated");
   EXPECT_ERROR(judge_rate({{1, not_a_number}}, 1), "y[0] must be finite");
   EXPECT_ERROR(judge_rate(errors(square), 0), "non-zero unless the limit is given");
 }

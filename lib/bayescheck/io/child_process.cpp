@@ -32,7 +32,7 @@ bool is_blank(std::string_view text) {
   return text.find_first_not_of(" \t\r\n") == std::string_view::npos;
 }
 
-// The process stays a zombie, so that its number cannot be reused before its group is ended.
+// The process stays a zombie, so that its number cannot be reused before it is told to end.
 std::optional<siginfo_t> exit_of(int pid) {
   siginfo_t info{};
   waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT);
@@ -43,18 +43,10 @@ std::optional<siginfo_t> exit_of(int pid) {
 
 ChildProcess::ChildProcess(std::vector<std::string> command, double timeout_seconds)
     : timeout_(timeout_seconds) {
-  std::array<int, 3> theirs{};
-  for (const Stream stream : {input, output, error}) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-      throw std::system_error(errno, std::generic_category(), "a pipe");
-    }
-    theirs[stream] = ends[stream == input ? 0 : 1];
-    streams_[stream] = ends[stream == input ? 1 : 0];
-    fcntl(streams_[stream], F_SETFL, O_NONBLOCK);
-  }
-  pid_ = start_process_tree(std::move(command), theirs);
-  for (const int descriptor : theirs) close(descriptor);
+  const ProcessTree tree = start_process_tree(std::move(command));
+  pid_ = tree.warden;
+  streams_ = tree.streams;
+  for (const int descriptor : streams_) fcntl(descriptor, F_SETFL, O_NONBLOCK);
 }
 
 ChildProcess::~ChildProcess() {

@@ -72,4 +72,10 @@ std::string excerpt(std::string_view text, std::size_t length) {
          (text.size() > length ? "…" : "");
 }
 
+std::string short_list(const std::vector<std::string>& names) {
+  const auto end = names.begin() + std::min<std::ptrdiff_t>(std::ssize(names), 12);
+  return fmt::format("{}{}", fmt::join(names.begin(), end, ", "),
+                     end == names.end() ? "" : fmt::format(" and {} more", names.end() - end));
+}
+
 }  // namespace bayescheck

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace bayescheck {
 
@@ -24,5 +25,8 @@ std::string quote_for_gnuplot(std::string_view text);
 
 /// The start of a text, on one line and without control characters, for a message.
 std::string excerpt(std::string_view text, std::size_t length = 200);
+
+/// The first dozen, and how many more there are.
+std::string short_list(const std::vector<std::string>& names);
 
 }  // namespace bayescheck

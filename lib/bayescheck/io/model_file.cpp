@@ -5,7 +5,7 @@
 
 namespace bayescheck {
 
-StateSpace<LinearModel> read_model(const std::filesystem::path& path) {
+ConstantModel read_model(const std::filesystem::path& path) {
   const JsonValue json = JsonValue::read(path);
   constexpr std::array known{"mean", "cov", "F", "Q", "H", "R", "name", "description", "comment"};
   for (const std::string& key : json.keys()) {
@@ -16,11 +16,12 @@ StateSpace<LinearModel> read_model(const std::filesystem::path& path) {
   const Index n = json["mean"].length();
   const Index m = json["R"].length();
   const bool one_flat_row = m == 1 && n > 1 && json["H"].length() == n;
-  return {
-      Gaussian(json["mean"].vector(n), json["cov"].covariance(n)),
-      LinearModel(json["F"].matrix(n, n), json["Q"].covariance(n)),
-      LinearModel(one_flat_row ? Matrix(json["H"].vector(n).transpose()) : json["H"].matrix(m, n),
-                  json["R"].covariance(m))};
+  return {.mean = json["mean"].vector(n),
+          .cov = json["cov"].covariance(n),
+          .F = json["F"].matrix(n, n),
+          .Q = json["Q"].covariance(n),
+          .H = one_flat_row ? Matrix(json["H"].vector(n).transpose()) : json["H"].matrix(m, n),
+          .R = json["R"].covariance(m)};
 }
 
 }  // namespace bayescheck

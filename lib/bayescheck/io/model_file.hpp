@@ -1,12 +1,12 @@
 #pragma once
 
-#include <bayescheck/filter/model.hpp>
+#include <bayescheck/check/reference_filter.hpp>
 
 #include <filesystem>
 
 namespace bayescheck {
 
 /// A linear model from JSON with the keys mean, cov, F, Q, H and R, described in docs/commands.md.
-StateSpace<LinearModel> read_model(const std::filesystem::path& path);
+ConstantModel read_model(const std::filesystem::path& path);
 
 }  // namespace bayescheck

@@ -19,14 +19,25 @@ void check(bool succeeded) {
 }  // namespace
 
 Scratch::Scratch(std::string_view text) : file_(std::tmpfile(), &std::fclose) {
-  check(file_ && std::fwrite(text.data(), 1, text.size(), file_.get()) == text.size());
-  check(std::fseek(file_.get(), 0, SEEK_SET) == 0);
+  check(file_ != nullptr);
+  write(0, std::as_bytes(std::span(text)));
 }
 
 std::string Scratch::text() const {
   std::string result(lseek(descriptor(), 0, SEEK_END), '\0');
-  check(pread(descriptor(), result.data(), result.size(), 0) == std::ssize(result));
+  read(0, std::as_writable_bytes(std::span(result)));
   return result;
+}
+
+void Scratch::read(std::size_t offset, std::span<std::byte> bytes) const {
+  check(pread(descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) ==
+        std::ssize(bytes));
+}
+
+void Scratch::write(std::size_t offset, std::span<const std::byte> bytes) {
+  errno = ENOSPC;  // the cause of a short write, which sets none
+  check(pwrite(descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) ==
+        std::ssize(bytes));
 }
 
 std::optional<ProgramOutput> run_program(std::vector<std::string> command, std::string_view input) {

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,8 @@ class Scratch {
 
   [[nodiscard]] int descriptor() const { return fileno(file_.get()); }
   [[nodiscard]] std::string text() const;
+  void read(std::size_t offset, std::span<std::byte> bytes) const;
+  void write(std::size_t offset, std::span<const std::byte> bytes);
 
  private:
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;

@@ -1,6 +1,7 @@
 #include <bayescheck/core/parallel.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/stability/coupling.hpp>
+#include <bayescheck/stability/lower_bound.hpp>
 #include <bayescheck/stability/sensitivity.hpp>
 #include <bayescheck/transport/optimal_transport.hpp>
 
@@ -12,122 +13,79 @@
 namespace bayescheck {
 namespace {
 
-constexpr Index blocks = 10;
-constexpr double allowed_share = 0.1;
+constexpr double closeness = 0.9;       // of a lower bound to the samples' distance
+constexpr double allowed_factor = 1.2;  // between the ratio and the truth, at 3 standard errors
 
-// The draws whose place in the sample, from 0 to 1, is or is not in [from, to).
-std::optional<DiscreteMeasure> part(const DiscreteMeasure& sample, double from, double to,
-                                    bool inside) {
-  Vector weights = sample.given_weights();
-  for (Index i = 0; i < weights.size(); ++i) {
-    const double place = (static_cast<double>(i) + 0.5) / static_cast<double>(weights.size());
-    if ((place >= from && place < to) != inside) weights[i] = 0;
-  }
-  if (weights.sum() == 0) return std::nullopt;
-  return DiscreteMeasure(sample.points(), weights);
+double relative_error(const Eigen::ArrayXd& jackknife) {
+  const Eigen::ArrayXd logs = jackknife.log();
+  const double error =
+      std::sqrt(static_cast<double>(logs.size() - 1) * (logs - logs.mean()).square().mean());
+  return std::isnan(error) ? infinity : error;
 }
 
-// It is infinite if a part holds no posterior mass at all.
-double distance(const std::optional<DiscreteMeasure>& a, const std::optional<DiscreteMeasure>& b,
-                double p) {
-  return a && b ? wasserstein(*a, *b, p) : infinity;
+std::string doubt_effective_size(const Sensitivity& result) {
+  const double after_weighting = std::round(std::ranges::min(result.weighted_size));
+  const double fewest = std::ranges::min(result.effective_size);
+  if (std::round(fewest) >= least_effective_size) return "";
+  const std::string advice =
+      after_weighting < 10 ? "So few say nothing of how many would do: reweighting cannot work "
+                             "here. Sample both posteriors, and compare them with --posterior"
+      : after_weighting < least_effective_size
+          ? fmt::format("Draw at least {} times as many, or sample both posteriors and compare "
+                        "them with --posterior",
+                        std::ceil(2 * least_effective_size / fewest))
+          : "The rows are autocorrelated: run a chain for longer, and shuffle independent draws "
+            "that were sorted";
+  return fmt::format("a posterior rests on {} effective draws, and needs {}. {}",
+                     to_text(fewest, 3), least_effective_size, advice);
 }
 
-class Diagnosis {
- public:
-  Diagnosis(const PriorDraws& a, const PriorDraws& b,
-            const std::array<DiscreteMeasure, 2>& posteriors, const SensitivityOptions& options,
-            Sensitivity& result)
-      : a_(a), b_(b), posteriors_(posteriors), options_(options), result_(result) {}
+// Reweighted atoms follow a square-root law once the perturbation is below their spacing.
+std::string explain_by_halving(const PriorDraws& a, const PriorDraws& b,
+                               const DiscreteMeasure& posterior, double distance, double p) {
+  const DiscreteMeasure middle(a.prior.points() / 2 + b.prior.points() / 2,
+                               a.prior.weights() + b.prior.weights());
+  const Vector log_likelihood = a.log_likelihood / 2 + b.log_likelihood / 2;
+  if (log_likelihood(middle.support()).maxCoeff() == -infinity) return "";
+  const double share =
+      wasserstein(posterior, reweight(middle, log_likelihood).posterior, p) / distance;
+  return share < 0.55
+             ? ""
+             : fmt::format(
+                   ", and half the perturbation gives {} of the posterior distance, and not 0.5",
+                   to_text(share, 2));
+}
 
-  std::string doubt() {
-    if (const double fewest = std::ranges::min(result_.effective_size);
-        fewest < least_effective_size) {
-      return fmt::format(
-          "a posterior rests on {} effective draws, and needs {}. Draw about {} times as many",
-          to_text(fewest, 3), least_effective_size,
-          to_text(std::ceil(2 * least_effective_size / fewest)));
-    }
-    if (result_.prior_distance == 0) return "the two samples are the same, so there is no ratio";
-    std::string found = options_.paired ? doubt_scaling() : doubt_noise();
-    return found.empty() ? doubt_jackknife() : found;
+std::string doubt_distances(const PriorDraws& a, const PriorDraws& b,
+                            const DiscreteMeasure& posterior, double ratio_error,
+                            const SensitivityOptions& options, const Sensitivity& result) {
+  if (result.prior_distance == 0) return "the two samples are the same, so there is no ratio";
+  const double of_priors = result.prior_distance_lower / result.prior_distance;
+  const double of_posteriors = result.posterior_distance_lower / result.posterior_distance;
+  if (of_priors >= closeness && of_posteriors >= closeness) {
+    if (std::exp(3 * ratio_error) <= allowed_factor * std::min(of_priors, of_posteriors)) return "";
+    return fmt::format("sampling noise gives the ratio a standard error of {}%. More draws would "
+                       "help; the rows must not be sorted",
+                       to_text(100 * ratio_error, 2));
   }
-
- private:
-  void announce(const char* step) const {
-    if (options_.on_step) options_.on_step(step);
+  const bool in_priors = of_priors < closeness;
+  const std::string range = fmt::format(
+      "the {}' distance may lie anywhere from {} to {}", in_priors ? "priors" : "posteriors",
+      to_text(in_priors ? result.prior_distance_lower : result.posterior_distance_lower, 3),
+      to_text(in_priors ? result.prior_distance : result.posterior_distance, 3));
+  if (options.p < 2 && a.prior.dimension() > 1) {
+    return fmt::format("{}: at p = {} only the shift of the mean bounds it from below. Use p = 2",
+                       range, to_text(options.p));
   }
-
-  // Reweighted atoms follow a square-root law once the perturbation is below their spacing.
-  [[nodiscard]] std::string doubt_scaling() const {
-    if (options_.p == 1) {
-      return "at p = 1 the spacing of paired draws cannot be told from a real shift. Use p = 2";
-    }
-    announce("half the perturbation");
-    const DiscreteMeasure middle(a_.prior.points() / 2 + b_.prior.points() / 2,
-                                 a_.prior.weights() + b_.prior.weights());
-    const Vector log_likelihood = a_.log_likelihood / 2 + b_.log_likelihood / 2;
-    if (log_likelihood(middle.support()).maxCoeff() == -infinity) {
-      return "no pair of draws is possible under both likelihoods, so the pairing says nothing";
-    }
-    const double half =
-        wasserstein(posteriors_[0], reweight(middle, log_likelihood).posterior, options_.p);
-    if (std::abs(std::pow(2 * half / result_.posterior_distance, options_.p) - 1) <=
-        allowed_share) {
-      return "";
-    }
-    return fmt::format(
-        "half the perturbation gives {} of the posterior distance, and not 0.5: the spacing of the "
-        "draws, or a nonlinear "
-        "response, governs it. More draws, fewer --columns or a larger perturbation would help",
-        to_text(half / result_.posterior_distance, 2));
-  }
-
-  [[nodiscard]] std::string doubt_noise() const {
-    announce("the halves of each sample");
-    const std::array samples{&a_.prior, &b_.prior, posteriors_.data(), &posteriors_[1]};
-    Vector squares(4);
-    run_tasks(4, options_.threads, [&](Index k) {
-      const double whole = k < 2 ? result_.prior_distance : result_.posterior_distance;
-      squares[k] = square(
-          distance(part(*samples[k], 0, 0.5, true), part(*samples[k], 0, 0.5, false), options_.p) /
-          whole);
-    });
-    const double noise = std::max(squares.head(2).mean(), squares.tail(2).mean());
-    if (noise <= allowed_share && !squares.hasNaN()) return "";
-    return fmt::format(
-        "the two halves of one sample are {} times as far apart as the two samples, so sampling "
-        "noise governs the distances. "
-        "Paired draws, more draws or fewer --columns would help; the rows must not be sorted",
-        to_text(std::sqrt(noise), 2));
-  }
-
-  std::string doubt_jackknife() {
-    announce("the jackknife");
-    Eigen::ArrayXd distances(blocks);
-    run_tasks(blocks, options_.threads, [&](Index k) {
-      const auto without_block = [&](const DiscreteMeasure& sample) {
-        return part(sample, static_cast<double>(k) / blocks, static_cast<double>(k + 1) / blocks,
-                    false);
-      };
-      distances[k] =
-          distance(without_block(posteriors_[0]), without_block(posteriors_[1]), options_.p) /
-          result_.posterior_distance;
-    });
-    result_.relative_error =
-        std::sqrt((blocks - 1) * (distances - distances.mean()).square().mean());
-    if (result_.relative_error < allowed_share) return "";
-    return fmt::format("the posterior distance has a standard error of {}%. More draws would help; "
-                       "the rows must not be sorted",
-                       to_text(100 * *result_.relative_error, 2));
-  }
-
-  const PriorDraws& a_;
-  const PriorDraws& b_;
-  const std::array<DiscreteMeasure, 2>& posteriors_;
-  const SensitivityOptions& options_;
-  Sensitivity& result_;
-};
+  if (!options.paired)
+    return range + ": sampling noise may account for the rest. Paired draws, more draws or fewer "
+                   "--columns would help";
+  return range +
+         (in_priors ? ""
+                    : explain_by_halving(a, b, posterior, result.posterior_distance, options.p)) +
+         ": the rest may be the cost of the pairing, or of the draws' spacing. More draws, fewer "
+         "--columns or a larger perturbation would help";
+}
 
 }  // namespace
 
@@ -148,30 +106,46 @@ Sensitivity prior_sensitivity(const PriorDraws& a, const PriorDraws& b,
 
   Sensitivity result{};
   result.log_evidence = {update_a.log_evidence, update_b.log_evidence};
-  result.effective_size = {1 / weights_a.squaredNorm(), 1 / weights_b.squaredNorm()};
+  result.weighted_size = {1 / weights_a.squaredNorm(), 1 / weights_b.squaredNorm()};
+  result.effective_size = result.weighted_size;
   for (const auto& [values_a, values_b] :
        {std::tie(a.prior.points(), b.prior.points()), std::tie(a.quantities, b.quantities)}) {
     for (Index k = 0; k < values_a.rows(); ++k) {
       result.shifts.push_back(
           quantity_shift(values_a.row(k), weights_a, values_b.row(k), weights_b, options.paired));
+      for (const int side : {0, 1}) {  // a time under 1.5 may be the estimate's own noise
+        const double time = result.shifts.back().mean.autocorrelation_time[side];
+        if (time > 1.5)
+          result.effective_size[side] =
+              std::min(result.effective_size[side], result.weighted_size[side] / time);
+      }
     }
   }
+  result.doubt = doubt_effective_size(result);
+  if (!options.distances) return result;
 
   if (options.on_step) options.on_step("the distances");
   Plan plan;
-  run_tasks(2, options.threads, [&](Index task) {
-    if (task == 0) {
-      plan = optimal_plan(a.prior, b.prior, options.p);
-    } else {
-      result.posterior_distance = wasserstein(posteriors[0], posteriors[1], options.p);
-    }
+  std::array<LowerBound, 2> lower{};
+  run_tasks(4, options.threads, [&](Index task) {
+    if (task == 0) plan = optimal_plan(a.prior, b.prior, options.p);
+    if (task == 1) result.posterior_distance = wasserstein(posteriors[0], posteriors[1], options.p);
+    if (task == 2) lower[0] = lower_bound(a.prior, b.prior, options.p);
+    if (task == 3) lower[1] = lower_bound(posteriors[0], posteriors[1], options.p);
   });
   result.prior_distance = plan_distance(plan, a.prior, b.prior, options.p);
+  result.prior_distance_lower = std::min(lower[0].value, result.prior_distance);
+  result.posterior_distance_lower = std::min(lower[1].value, result.posterior_distance);
   result.bound = coupling_estimate(
       couple_posteriors(plan, a.prior, a.log_likelihood, b.prior, b.log_likelihood), a.prior,
       b.prior, result.prior_distance, options.p, a.prior.points() * weights_a);
-  result.doubt = Diagnosis(a, b, posteriors, options, result).doubt();
-  if (result.doubt.empty()) result.ratio = result.posterior_distance / result.prior_distance;
+  if (!result.doubt.empty()) return result;
+  result.doubt =
+      doubt_distances(a, b, posteriors[0], relative_error(lower[1].jackknife / lower[0].jackknife),
+                      options, result);
+  if (!result.doubt.empty()) return result;
+  result.ratio = result.posterior_distance / result.prior_distance;
+  result.relative_error = relative_error(lower[1].jackknife);
   return result;
 }
 

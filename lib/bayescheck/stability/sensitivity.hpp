@@ -21,6 +21,7 @@ struct SensitivityOptions {
   bool paired = false;  ///< draw i of both samples comes from the same latent draw
   int threads = 1;
   std::function<void(const std::string& step)> on_step = nullptr;
+  bool distances = true;  ///< if not, only the shifts
 };
 
 /// Fewer effective draws than this say nothing about a posterior.
@@ -29,13 +30,15 @@ inline constexpr double least_effective_size = 100;
 struct Sensitivity {
   std::vector<QuantityShift> shifts;  ///< of the coordinates, and then of the quantities
   std::array<double, 2> log_evidence;
-  std::array<double, 2> effective_size;  ///< 1/Σw²
+  std::array<double, 2> weighted_size;   ///< 1/Σw²
+  std::array<double, 2> effective_size;  ///< that, over the longest autocorrelation time
   /// These are exact for the weighted samples, which may be far from the priors themselves.
   double prior_distance, posterior_distance, bound;
-  /// W'/W, only if the diagnostics of docs/sensitivity.md find that it describes the priors.
+  double prior_distance_lower, posterior_distance_lower;  ///< bounds for the laws themselves
+  /// W'/W, only if those bounds and its sampling error put it within 20% of the laws' own ratio.
   std::optional<double> ratio;
   std::optional<double> relative_error;  ///< of W', by the jackknife
-  std::string doubt;                     ///< why there is no ratio, and what would help
+  std::string doubt;  ///< why there is no ratio or too few draws, and what would help
 };
 
 Sensitivity prior_sensitivity(const PriorDraws& a, const PriorDraws& b,

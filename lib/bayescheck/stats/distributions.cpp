@@ -3,6 +3,7 @@
 #include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/normal.hpp>
+#include <boost/math/distributions/students_t.hpp>
 
 #include <cmath>
 
@@ -29,6 +30,10 @@ double first_count(double trials, Predicate holds) {
 
 double normal_upper_quantile(double tail) {
   return quantile(complement(boost::math::normal(), tail));
+}
+
+double student_upper_quantile(double degrees, double tail) {
+  return quantile(complement(boost::math::students_t(degrees), tail));
 }
 
 Interval chi_squared_interval(double degrees, double tail) {

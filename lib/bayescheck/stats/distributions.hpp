@@ -12,6 +12,9 @@ struct Interval {
 /// The z with P(N(0, 1) > z) = tail.
 double normal_upper_quantile(double tail);
 
+/// The same for Student's law.
+double student_upper_quantile(double degrees, double tail);
+
 /// The interval that leaves `tail` of χ² on each side.
 Interval chi_squared_interval(double degrees, double tail);
 

@@ -1,39 +1,45 @@
 #include <bayescheck/core/text.hpp>
-#include <bayescheck/stats/exact_tests.hpp>
+#include <bayescheck/stats/distributions.hpp>
 #include <bayescheck/stats/innovations.hpp>
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace bayescheck {
 
-InnovationFit test_innovations(const kalman::Filtered& filtered, double level) {
-  std::vector<double> numbers;
-  std::vector<double> lagged{0};
-  for (std::size_t t = 0; t < filtered.steps.size(); ++t) {
-    const Vector& now = filtered.steps[t].white_innovation;
-    numbers.insert(numbers.end(), now.begin(), now.end());
-    if (t > 0 && filtered.steps[t - 1].white_innovation.size() == now.size()) {
-      lagged.push_back(now.dot(filtered.steps[t - 1].white_innovation));
-    }
+void InnovationTest::add(const Eigen::Ref<const Vector>& white) {
+  if (previous_.size() == 0) previous_.setZero(white.size());
+  double lagged = 0;
+  for (Index i = 0; i < white.size(); ++i) {
+    if (std::isnan(white[i])) continue;
+    ++count_;
+    sum_ += white[i];
+    squares_ += square(white[i]);
+    lagged += white[i] * previous_[i];
+    previous_[i] = white[i];
   }
-  const Vector white = Vector::Map(numbers.data(), std::ssize(numbers));
-  if (numbers.empty()) return {white, true, "there are no data, so the model is not tested"};
+  lagged_ += lagged;
+  lagged_squares_ += square(lagged);
+}
 
-  const auto moments = test_gaussian(white.transpose(), Gaussian(0, 1), 2 * level / 3);
-  const TestResult& mean = moments[0];
-  const TestResult& variance = moments[1];
+InnovationFit InnovationTest::fit(double level) const {
+  if (count_ == 0) return {true, "there are no data, so the model is not tested"};
+  const auto [lowest, highest] = chi_squared_interval(count_, level / 6);
   const std::string mean_square = fmt::format(
-      "their mean square is {}, where the model allows {} to {}", to_text(variance.observed, 4),
-      to_text(variance.lowest, 3), to_text(variance.highest, 3));
+      "their mean square is {}, where the model allows {} to {}", to_text(squares_ / count_, 4),
+      to_text(lowest / count_, 3), to_text(highest / count_, 3));
   const auto misfit = [&](const std::string& why) {
-    return InnovationFit{white, false, "the innovations do not fit the model: " + why};
+    return InnovationFit{false, "the innovations do not fit the model: " + why};
   };
-  if (!variance.passed()) return misfit(mean_square);
-  if (!mean.passed()) return misfit("their mean is " + to_text(mean.observed, 3) + " sd");
-  if (!test_symmetry(Vector::Map(lagged.data(), std::ssize(lagged)), level / 3).passed()) {
-    return misfit("they are correlated from step to step");
+  if (!(squares_ >= lowest && squares_ <= highest)) return misfit(mean_square);
+  if (std::abs(sum_) > normal_upper_quantile(level / 6) * std::sqrt(count_)) {
+    return misfit("their mean is " + to_text(sum_ / count_, 3) + " sd");
   }
-  return {white, true, "the innovations fit the model: " + mean_square};
+  // The bound of test_symmetry.
+  if (square(lagged_) > 2 * std::log(6 / level) * lagged_squares_)
+    return misfit("they are correlated from step to step");
+  return {true, "the innovations fit the model: " + mean_square};
 }
 
 }  // namespace bayescheck

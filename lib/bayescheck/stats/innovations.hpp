@@ -1,19 +1,28 @@
 #pragma once
 
-#include <bayescheck/filter/kalman.hpp>
+#include <bayescheck/core/types.hpp>
 
 #include <string>
 
 namespace bayescheck {
 
-/// Under the model, a filter's whitened innovations are independent and standard normal.
 struct InnovationFit {
-  Vector white;  ///< those of all steps, in order
   bool fits;
   std::string text;  ///< the verdict, and the test that decides it
 };
 
-/// Their mean, their variance and their correlation from step to step share `level`.
-InnovationFit test_innovations(const kalman::Filtered& filtered, double level);
+/// Under the model, a filter's whitened innovations are independent and standard normal.
+class InnovationTest {
+ public:
+  /// Those of the next step, with NaN for a missing component.
+  void add(const Eigen::Ref<const Vector>& white);
+
+  /// Their mean, their variance and their correlation from step to step share `level`.
+  [[nodiscard]] InnovationFit fit(double level) const;
+
+ private:
+  Vector previous_;  // each component's latest
+  double count_ = 0, sum_ = 0, squares_ = 0, lagged_ = 0, lagged_squares_ = 0;
+};
 
 }  // namespace bayescheck

@@ -121,7 +121,8 @@ double expect_slope(const Label& label, const Curve& curve, double slope,
   const RateOptions options{.tolerance = slope_tolerance,
                             .decades = std::max(3.0, std::log10(last.x / first.x)),
                             .allow_floor = false,
-                            .towards = towards.value_or(slope > 0 ? Limit::zero : Limit::infinity)};
+                            .towards = towards.value_or(slope > 0 ? Limit::zero : Limit::infinity),
+                            .allow_noise = false};
   const RateResult rate = judge_rate(curve, slope, options);
   Check check = compare(rate.worst_slope, slope, slope_tolerance);
   check.passed = rate.verdict == Verdict::pass;

@@ -194,12 +194,12 @@ RunResult run_claims(const RunOptions& options) {
     result.replay = options.replay(result.info.id);
     options.on_result(run.claims.emplace_back(std::move(result)));
   };
-  if (run.selected.size() == 1 && own.size() == 1) {
+  if (run.selected.size() == 1 && own.size() == 1 && options.timeout == 0) {
     keep(run_as_test(own[0], options, suite));
     return run;
   }
   run_in_workers(
-      own.size(), options.jobs,
+      own.size(), options.jobs, options.timeout,
       [&](std::size_t i) { return to_json(run_as_test(own[i], options, suite)); },
       [&](std::size_t i, const WorkerOutput& worker) {
         if (worker.death.empty() && !worker.text.empty()) {

@@ -16,14 +16,23 @@
 namespace bayescheck {
 namespace {
 
-[[noreturn]] void work(const std::function<std::string()>& task, const Scratch& output) noexcept {
+[[noreturn]] void work(const std::function<std::string()>& task, const Scratch& output,
+                       unsigned seconds) noexcept {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  std::signal(SIGALRM, SIG_DFL);
+  alarm(seconds);
   const std::string text = task();
   std::exit(write(output.descriptor(), text.data(), text.size()) == std::ssize(text) ? 0 : 1);
 }
 
-std::string cause_of_death(int status) {
+std::string cause_of_death(int status, unsigned seconds) {
   if (status == 0) return "";
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
+    return fmt::format("its time limit of {} s. --timeout gives it longer", seconds);
+  }
   if (WIFSIGNALED(status)) {
     return fmt::format("signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
   }
@@ -32,7 +41,7 @@ std::string cause_of_death(int status) {
 
 }  // namespace
 
-void run_in_workers(std::size_t count, int jobs,
+void run_in_workers(std::size_t count, int jobs, unsigned seconds,
                     const std::function<std::string(std::size_t)>& task,
                     const std::function<void(std::size_t, const WorkerOutput&)>& on_result) {
   std::map<pid_t, std::pair<std::size_t, Scratch>> running;
@@ -46,12 +55,13 @@ void run_in_workers(std::size_t count, int jobs,
       if (pid < 0) {
         throw std::system_error(errno, std::generic_category(), "a worker cannot be started");
       }
-      if (pid == 0) work([&] { return task(started); }, output);
+      if (pid == 0) work([&] { return task(started); }, output, seconds);
       running.try_emplace(pid, started, std::move(output));
     }
     int status = 0;
     if (const auto worker = running.extract(wait(&status))) {
-      finished[worker.mapped().first] = {worker.mapped().second.text(), cause_of_death(status)};
+      finished[worker.mapped().first] = {worker.mapped().second.text(),
+                                         cause_of_death(status, seconds)};
     }
     for (; finished.contains(reported); ++reported) {
       on_result(reported, finished.extract(reported).mapped());

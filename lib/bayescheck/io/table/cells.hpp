@@ -1,47 +1,47 @@
 #pragma once
 
-// Lines, cells and numbers, as people save them.
+// Lines, cells, numbers and dates, as people save them.
 
+#include <bayescheck/io/files.hpp>
+
+#include <array>
 #include <cstdint>
-#include <string>
-#include <string_view>
 #include <vector>
 
 namespace bayescheck::table {
 
+using Cells = std::vector<std::string_view>;
+
 std::string_view trimmed(std::string_view text);
-std::string lower_case(std::string_view text);
 
 struct Line {
-  std::string_view text;  ///< trimmed of spaces, and without a comment at its end
-  std::size_t number;
-  bool is_comment;  ///< then `text` is what follows the #
+  std::string text;
+  std::size_t number = 0;
+  bool is_comment = false, follows_blank = false;
 };
 
-/// Ends a line at LF, CRLF or CR, except within a quoted cell.
-class LineReader {
- public:
-  explicit LineReader(std::string_view text);
+/// The lines that are not blank. They end at LF, CRLF or CR, except within a quoted cell.
+struct LineReader {
+  InputFile& file;
+  bool has_comments;
+  std::size_t number = 0;
+
   bool next(Line& line);
-
- private:
-  std::string_view rest_;
-  std::size_t number_ = 0;
 };
 
-/// The delimiter ' ' stands for any run of blanks. Cells lose their quotes and outer blanks.
-void split(std::string_view line, char delimiter, std::vector<std::string_view>& cells);
+/// The delimiter ' ' stands for any run of blanks. Cells lose their quotes and outer blanks. Among
+/// `names`, a delimiter within brackets belongs to its cell, as in theta[1,2].
+void split(std::string_view line, char delimiter, Cells& cells, bool names = false);
+
+/// Whether there is a cell for each column, and beyond them only empty ones.
+bool fits(const Cells& cells, std::size_t width);
 
 struct Cell {
-  enum class Kind : std::uint8_t { number, missing, text };
-  Kind kind;
+  /// A slip is text that may be meant as a number, such as 1.2.3, 5% or $4.
+  enum class Kind : std::uint8_t { number, missing, date, word, slip } kind;
   double value;
-  char decimal_mark = 0;        ///< '.', ',' or none
-  bool may_be_grouped = false;  ///< as 1,234 and 1.234 may be
+  std::array<double, 2> order{value, value};  ///< in time, day first and month first, or NaN
 };
-Cell parse_cell(std::string_view text);
-
-/// Text that is no attempt at a number: a word or a date, but not 1.2.3, 5% or $4.
-bool is_label(std::string_view text);
+Cell parse_cell(std::string_view text, bool fractions = false);
 
 }  // namespace bayescheck::table

@@ -1,284 +1,200 @@
 #include <bayescheck/io/escape.hpp>
-#include <bayescheck/io/table/cells.hpp>
-#include <bayescheck/io/table/layout.hpp>
-
-#include <fmt/format.h>
+#include <bayescheck/io/table/table.hpp>
 
 #include <algorithm>
-#include <map>
-#include <span>
 #include <tuple>
 #include <utility>
 
 namespace bayescheck::table {
 namespace {
 
-constexpr std::size_t sampled_lines = 200;
-constexpr std::size_t sampled_bytes = 4 << 20;
+using Kind = Cell::Kind;
+constexpr auto npos = std::string_view::npos;
 
 struct Row {
-  Line line;
-  std::vector<std::string_view> cells{};
-  std::size_t numbers = 0;
-  std::size_t texts = 0;
-  std::size_t labels = 0;  // texts that are no attempt at a number
+  const Line* line;
+  Cells cells{};
+  Index values = 0, words = 0, texts = 0;  // numbers and dates; words; words and slips
 
-  Row(const Line& source, char delimiter) : line(source) {
-    split(line.text, delimiter, cells);
+  Row(const Line& source, char delimiter) : line(&source) {
+    const std::string_view text = source.text;
+    split(source.is_comment ? text.substr(text.find('#') + 1) : text, delimiter, cells, true);
     for (const std::string_view cell : cells) {
-      const Cell::Kind kind = parse_cell(cell).kind;
-      numbers += kind == Cell::Kind::number ? 1 : 0;
-      texts += kind == Cell::Kind::text ? 1 : 0;
-      labels += kind == Cell::Kind::text && is_label(cell) ? 1 : 0;
+      const Kind kind = parse_cell(cell, true).kind;
+      values += kind == Kind::number || kind == Kind::date ? 1 : 0;
+      words += kind == Kind::word ? 1 : 0;
+      texts += kind == Kind::word || kind == Kind::slip ? 1 : 0;
     }
   }
-};
 
-std::vector<Row> split_all(std::span<const Line> lines, char delimiter) {
+  [[nodiscard]] bool has_data() const { return values > 0 || words == 0; }
+  [[nodiscard]] bool is_one_name() const { return line->text.find_first_of(" =") == npos; }
+  [[nodiscard]] bool is_units() const {  // [m], (s), or a rule of dashes
+    return words > 0 && std::ranges::all_of(cells, [](std::string_view cell) {
+             return cell.empty() || cell[0] == '[' || cell[0] == '(' || cell.find("---") != npos;
+           });
+  }
+  [[noreturn]] void doubt(const InputFile& file, const std::string& why) const {
+    refuse(file.at(line->number), "\"{}\" {}", excerpt(line->text, 60), why);
+  }
+};
+using Rows = std::span<const Row>;
+
+std::vector<Row> split_all(const std::vector<Line>& lines, char delimiter) {
   std::vector<Row> rows;
-  for (const Line& line : lines) rows.emplace_back(line, delimiter);
+  for (const Line& line : lines) {
+    if (!line.is_comment && line.text.find_first_not_of(" \t,;|\"") != npos)
+      rows.emplace_back(line, delimiter);
+  }
   return rows;
 }
 
-// The lines that are neither blank nor comments, and for each the comment just above it.
-struct Sample {
-  std::vector<Line> lines;
-  std::vector<std::vector<Line>> comments;
-};
-
-Sample take_sample(std::string_view text, const std::string& file) {
-  Sample sample;
-  std::vector<Line> comments;
-  LineReader reader(text);
-  std::size_t bytes = 0;
-  for (Line line{};
-       sample.lines.size() < sampled_lines && bytes < sampled_bytes && reader.next(line);) {
-    if (line.text.size() > most_line_bytes) {
-      fail_at(file, line.number, "is longer than the limit of 1 MiB");
-    }
-    if (line.is_comment && !line.text.empty()) {
-      if (comments.size() == 3) comments.erase(comments.begin());
-      comments.push_back(line);
-    }
-    if (line.is_comment || line.text.find_first_not_of(" \t,;|\"") == std::string_view::npos) {
-      continue;
-    }
-    sample.lines.push_back(line);
-    sample.comments.push_back(std::exchange(comments, {}));
-    bytes += line.text.size();
-  }
-  return sample;
-}
-
-// It is judged on the later half of the sample, below any title.
-char find_delimiter(std::span<const Line> lines) {
-  struct Fit {
-    std::size_t split = 0;  // lines with several cells, and a number or no text
-    std::size_t texts = 0;
-  };
-  const auto fit = [&](char delimiter) {
-    Fit result;
-    for (const Row& row : split_all(lines, delimiter)) {
-      result.split += row.cells.size() > 1 && (row.numbers > 0 || row.texts == 0) ? 1 : 0;
-      result.texts += row.texts;
-    }
-    return result;
-  };
-  const Fit blanks = fit(' ');
-  const Fit commas = fit(',');
-  for (const char delimiter : {';', '\t', '|', ','}) {
-    const Fit found = fit(delimiter);
-    const bool blanks_fit_better = blanks.split >= found.split && blanks.texts < found.texts;
-    if (commas.split >= found.split && commas.texts == 0 && found.texts > 0) continue;
-    if (found.split > 0 && 2 * found.split >= lines.size() && !blanks_fit_better) return delimiter;
-  }
-  return blanks.split > 0 && 2 * blanks.split >= lines.size() ? ' ' : ';';
-}
-
-std::size_t commonest_width(std::span<const Row> rows) {
-  std::map<std::size_t, std::size_t> votes;
-  for (const Row& row : rows) {
-    votes[row.cells.size()] += row.numbers > row.texts ? 3 : row.numbers > 0 ? 1 : 0;
-  }
-  return std::ranges::max_element(votes, {}, &decltype(votes)::value_type::second)->first;
-}
-
-bool counts_from_zero(std::span<const std::string_view> cells) {
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (cells[i] != std::to_string(i)) return false;
-  }
-  return !cells.empty();
-}
-
-// pandas calls unnamed columns 0, 1, …, after the empty name of its index.
-bool is_numbered_header(const Row& row) {
-  return row.cells[0].empty() && counts_from_zero(std::span(row.cells).subspan(1));
-}
-
-bool names_a_role(const Row& row) {
-  return std::ranges::any_of(row.cells, [](std::string_view cell) {
-    return lower_case(cell) == "weight" || lower_case(cell) == "loglik";
+// Of those that split most rows below any title, the first that yields values, and best no text.
+char find_delimiter(const std::vector<Line>& sample) {
+  return std::ranges::max(std::string_view(";\t|, "), {}, [&](char delimiter) {
+    const std::vector<Row> rows = split_all(sample, delimiter);
+    const Rows later = Rows(rows).subspan(rows.size() / 2);
+    const auto split_rows = std::ranges::count_if(later, [&](const Row& row) {
+      return row.cells.size() > 1 && (delimiter != ' ' || row.has_data());
+    });
+    if (2 * split_rows < std::ssize(later)) return 0;
+    return (std::ranges::any_of(later, &Row::values) ? 3 : 1) +
+           (std::ranges::none_of(later, &Row::texts) ? 1 : 0);
   });
 }
 
-bool is_preamble(const Row& row, const Row& typical, std::size_t width) {
-  if (row.labels == 0) return false;
-  if (row.numbers == 0) return row.labels == row.texts || row.cells.size() > 1;
-  // Words beside a number, as in "Run 3 of 4", but not a row with a label or a slip.
-  return row.labels > typical.labels &&
-         (row.cells.size() != width || row.labels > row.numbers + typical.labels);
-}
-
-// In a single column, "about 1.5" right below a name is a bad number, and no second title.
-bool is_slip_below_name(const Line& name, const Line& next) {
-  const bool is_word = trimmed(name.text).find_first_of(" =") == std::string_view::npos;
-  const std::string_view last_word = next.text.substr(next.text.rfind(' ') + 1);
-  const bool full_width = next.text.starts_with("\xEF\xBC");
-  return is_word && next.number == name.number + 1 &&
-         (full_width || parse_cell(last_word).kind == Cell::Kind::number);
-}
-
-bool can_name(const Row& row, std::size_t width, const Row& typical) {
-  if (row.numbers > 0 || row.texts == 0) return false;
-  // R leaves the column of row names out of the header, and some writers end each row with a
-  // delimiter.
-  const bool one_short = row.cells.size() + 1 == width && !row.line.is_comment &&
-                         (typical.line.text.starts_with('"') || typical.cells.back().empty());
-  return one_short || (row.cells.size() >= width && row.texts <= width && row.texts + 2 >= width &&
-                       (row.texts > 1 || width <= 2));
-}
-
-const Row* find_header(std::span<const Row> preamble, std::size_t width, const Row& typical) {
-  const auto is_unit = [](std::string_view cell) {
-    return cell.empty() || cell[0] == '[' || cell[0] == '(';
-  };
-  const Row* header = nullptr;
-  for (const Row& row : preamble) {
-    if (!can_name(row, width, typical) ||
-        (header != nullptr && std::ranges::all_of(row.cells, is_unit))) {
-      continue;
+// "1,5" is one number under a header of one name, and two under a header of two.
+bool holds_one_decimal_column(Rows rows, const InputFile& file, const Options& options) {
+  const auto first = std::ranges::find_if(rows, &Row::has_data);
+  const bool is_headed =
+      first != rows.begin() && first != rows.end() && !first->line->follows_blank;
+  if ((first != rows.begin() && first[-1].cells.size() > 1) ||
+      std::any_of(first, rows.end(),
+                  [](const Row& row) { return Row(*row.line, ';').texts > 0; })) {
+    return false;
+  }
+  if (options.decimal_comma || (is_headed && first[-1].is_one_name())) return true;
+  for (const Row& row : Rows(first, rows.end())) {
+    const Cells& cells = row.cells;
+    if (cells.size() == 2 &&
+        (is_headed || cells[0] == "-0" || (cells[1].starts_with('0') && cells[1] != "0"))) {
+      row.doubt(file, "may be one number with a decimal comma, or two. Say which, with "
+                      "--decimal-comma or --delimiter ,");
     }
-    if (header == nullptr || !names_a_role(*header) || names_a_role(row)) header = &row;
+  }
+  return false;
+}
+
+// Of the lines above the first number, the one that names the most columns.
+const Row* find_header(Rows rows, const Row& typical, const InputFile& file) {
+  const Row* header = nullptr;
+  for (const Row& row : rows) {
+    if (row.has_data() && row.words <= typical.words) break;
+    const bool is_full = fits(row.cells, typical.cells.size()) ||
+                         (typical.cells.back().empty() && fits(typical.cells, row.cells.size()));
+    if (row.has_data() || !is_full || row.is_units() ||
+        row.texts + (row.cells[0].empty() ? 1 : 0) <= typical.texts)
+      continue;
+    if (header != nullptr && row.texts == header->texts && row.cells != header->cells &&
+        header->line->number + 1 == row.line->number &&
+        (row.cells.size() > 1 || header->is_one_name())) {
+      row.doubt(file, "may be the header, and so may the line above. Put # before the one that is "
+                      "not, or mend its numbers");
+    }
+    if (header == nullptr || row.texts >= header->texts) header = &row;
   }
   return header;
 }
 
-// "1,5" is one number under a header of one name, and two under a header of two.
-bool holds_one_decimal_column(std::span<const Row> preamble, std::span<const Row> body,
-                              const std::string& file) {
-  if (!std::ranges::all_of(body, [](const Row& row) { return Row(row.line, ';').texts == 0; })) {
+// pandas calls unnamed columns 0, 1, …, and people call them 1, 2, … or 2019, 2020, ….
+bool is_numbered_header(Rows body, const InputFile& file) {
+  const Cells& cells = body[0].cells;
+  const std::size_t first = body[0].values < std::ssize(cells) && cells.size() > 1 ? 1 : 0;
+  const double start = parse_cell(cells[first]).value;
+  for (std::size_t k = first; k < cells.size(); ++k) {
+    if (cells[k] != fmt::format("{:.0f}", start + static_cast<double>(k - first))) return false;
+  }
+  if (start == 0 && cells[0].empty()) return true;
+  const auto decimals = std::ranges::count_if(
+      body, [](const Row& row) { return row.line->text.find_first_of(".e") != npos; });
+  const bool above_decimals = decimals > 0 && 10 * decimals >= 8 * (std::ssize(body) - 1);
+  const bool above_block = cells.size() > first + 1 && body.size() >= 10;
+  if (start == 0 ? above_decimals || above_block : above_decimals && above_block) {
+    body[0].doubt(file, "may be data, or the header that pandas writes for unnamed columns. Say "
+                        "which, with --first-row header or --first-row data");
+  }
+  return false;
+}
+
+// R leaves the column of row names out of its header. Any other misfit must read as a title.
+bool is_short_header(const Row& row, Rows body, char delimiter, const InputFile& file) {
+  const Row& below = body[0];
+  const bool has_row_names = below.line->text.starts_with('"') ||
+                             (body.size() > 2 && below.cells[0] == "1" && body[2].cells[0] == "3");
+  const std::string& text = row.line->text;
+  if (row.values > 0) return false;
+  if (row.cells.size() + 1 == below.cells.size() && has_row_names && !below.line->follows_blank)
+    return true;
+  if (row.words < 2 ||
+      ((delimiter == ' ' || text.find(", ") != npos) && text.find("weight") == npos))
     return false;
-  }
-  if (!preamble.empty() && preamble.back().cells.size() > 1) return false;
-  const auto telling = std::ranges::find_if(body, [](const Row& row) {
-    return row.cells.size() == 2 &&
-           (row.cells[0] == "-0" || (row.cells[1].size() > 1 && row.cells[1][0] == '0'));
-  });
-  const bool one_name =
-      !preamble.empty() && preamble.back().line.text.find(' ') == std::string_view::npos;
-  if (one_name || (telling != body.end() && !preamble.empty())) return true;
-  if (telling == body.end()) return false;
-  fail_at(file, telling->line.number,
-          fmt::format("\"{}\" may be one number with a decimal comma, or two. Add a header line "
-                      "that names each column",
-                      excerpt(telling->line.text)));
-}
-
-void refuse_bare_numbered_header(std::span<const Row> body, const std::string& file) {
-  const auto has_fraction = [](const Row& row) {
-    return std::ranges::all_of(row.cells, [](std::string_view cell) { return cell.size() > 8; });
-  };
-  if (body.size() < 4 || !counts_from_zero(body[0].cells) ||
-      !std::ranges::all_of(body.subspan(1), has_fraction)) {
-    return;
-  }
-  fail_at(file, body[0].line.number,
-          fmt::format("\"{}\" may be data, or the header that pandas writes for unnamed columns. "
-                      "Put names in its place, or above it",
-                      excerpt(body[0].line.text)));
-}
-
-Layout lay_out(const Sample& sample, char delimiter, const std::string& file) {
-  const std::vector<Row> rows = split_all(sample.lines, delimiter);
-  const auto later = std::span(rows).subspan(rows.size() / 2);
-  const std::size_t width = commonest_width(rows);
-  if (width > most_columns) {
-    fail_at(file, later[0].line.number,
-            fmt::format("has {} columns, past the limit of {}", width, most_columns));
-  }
-  const Row& typical = *std::ranges::min_element(later, {}, [&](const Row& row) {
-    return std::tuple(row.numbers == 0, row.cells.size() != width, row.texts);
-  });
-  auto first = std::ranges::find_if_not(
-      rows, [&](const Row& row) { return is_preamble(row, typical, width); });
-  if (width == 1 && first - rows.begin() >= 2 &&
-      is_slip_below_name(first[-2].line, first[-1].line)) {
-    --first;
-  }
-  if (first == rows.end()) {
-    fail_at(file, rows.back().line.number,
-            fmt::format("no row of numbers comes before or in \"{}\"",
-                        excerpt(rows.back().line.text, 60)));
-  }
-  const std::span<const Row> preamble(rows.begin(), first);
-  const std::span<const Row> body(first, rows.end());
-  if (delimiter == ',' && holds_one_decimal_column(preamble, body, file)) {
-    return lay_out(sample, ';', file);
-  }
-
-  Layout layout{delimiter, width, preamble.empty() ? 1 : preamble.back().line.number + 1,
-                Header::none, std::vector<std::string>(width)};
-  const auto take_names = [&](const Row& row, Header kind) {
-    const std::size_t skipped = row.cells.size() < width && !typical.cells.back().empty() ? 1 : 0;
-    for (std::size_t i = 0; i + skipped < width && i < row.cells.size(); ++i) {
-      layout.names[i + skipped] = row.cells[i];
-    }
-    layout.header = kind;
-    layout.header_line = row.line.number;
-  };
-  if (const Row* header = find_header(preamble, width, typical)) {
-    take_names(*header, Header::row);
-  } else if (is_numbered_header(*first)) {
-    take_names(*first, Header::row);
-    layout.first_line = first->line.number + 1;
-  } else if (!preamble.empty() &&
-             (names_a_role(preamble.back()) ||
-              (delimiter != ' ' && preamble.back().texts > 1 &&
-               preamble.back().line.text.find(", ") == std::string_view::npos))) {
-    // R's row names without quotes, or a header that does not fit.
-    if (preamble.back().cells.size() + 1 != width || first->cells[0] != "1") {
-      fail_at(file, preamble.back().line.number,
-              fmt::format("names {} columns, but the rows have {}", preamble.back().cells.size(),
-                          width));
-    }
-    take_names(preamble.back(), Header::row);
-  } else if (!preamble.empty() && preamble.back().cells.size() + 1 == width && body.size() > 2 &&
-             body[0].cells[0] == "1" && body[1].cells[0] == "2") {
-    take_names(preamble.back(), Header::row);
-  } else {
-    refuse_bare_numbered_header(body, file);
-    // NumPy's savetxt writes its header as a comment, in any delimiter.
-    for (const char separator : {' ', ',', delimiter}) {
-      const std::vector<Row> comments = split_all(sample.comments[first - rows.begin()], separator);
-      if (const Row* comment = find_header(comments, width, typical)) {
-        take_names(*comment, Header::comment);
-      }
-    }
-  }
-  return layout;
+  row.doubt(file,
+            fmt::format("names {} columns, but the rows have {}. Put # before it if it is a title",
+                        row.cells.size(), below.cells.size()));
 }
 
 }  // namespace
 
-void fail_at(const std::string& file, std::size_t line, std::string_view message) {
-  throw InputError(fmt::format("{}, line {}: {}", file, line, message));
-}
+Layout find_layout(const std::vector<Line>& sample, const InputFile& file, const Options& options) {
+  char delimiter = options.delimiter.empty() ? find_delimiter(sample) : options.delimiter[0];
+  std::vector<Row> rows = split_all(sample, delimiter);
+  if (delimiter == ',' && options.delimiter.empty() &&
+      holds_one_decimal_column(rows, file, options)) {
+    rows = split_all(sample, delimiter = ';');
+  }
+  if (rows.empty()) return {delimiter, {""}, false};
+  const Row& typical = *std::ranges::min_element(
+      Rows(rows).subspan(rows.size() / 2), {},
+      [](const Row& row) { return std::tuple(-row.values, -std::ssize(row.cells), row.texts); });
+  const std::size_t width = typical.cells.size();
+  Layout layout{delimiter, std::vector<std::string>(width),
+                parse_cell(typical.cells[0]).kind == Kind::word};
 
-Layout find_layout(std::string_view text, const std::string& file) {
-  const Sample sample = take_sample(text, file);
-  if (sample.lines.empty()) throw InputError(file + ": holds no rows");
-  return lay_out(sample, find_delimiter(std::span(sample.lines).subspan(sample.lines.size() / 2)),
-                 file);
+  const Row* header = find_header(rows, typical, file);
+  const Row* first = std::find_if(&std::as_const(rows)[0], &typical, [&](const Row& row) {
+    return row.words == 0 || (fits(row.cells, width) && (row.values > 0 || layout.labelled));
+  });
+  const Rows body(first, &rows.back() + 1);
+  if (header == nullptr && first != rows.data()) {
+    layout.first_line = first[-1].line->number + 1;
+    if (is_short_header(first[-1], body, delimiter, file)) header = first - 1;
+  }
+  if (header == nullptr && (options.first_row.empty() ? is_numbered_header(body, file)
+                                                      : options.first_row == "header")) {
+    header = first;
+  }
+  if (header != nullptr) {
+    layout.names.assign(header->cells.begin(), header->cells.end());
+    if (header->cells.size() < width && !typical.cells.back().empty())
+      layout.names.emplace(layout.names.begin());
+    layout.names.resize(width);
+    layout.header = Header::row;
+    layout.header_text = header->line->text;
+    while (header != &rows.back() && header[1].is_units()) ++header;
+    layout.first_line = header->line->number + 1;
+  }
+  // NumPy's savetxt writes its header as a comment, in any delimiter.
+  for (const Line* line = sample.data(); header == nullptr && line != first->line; ++line) {
+    for (const char separator : {' ', ',', delimiter}) {
+      const Row row(*line, separator);
+      if (line->is_comment && row.cells.size() == width && row.words == std::ssize(row.cells) &&
+          !row.is_units()) {
+        layout.names.assign(row.cells.begin(), row.cells.end());
+        layout.header = Header::comment;
+      }
+    }
+  }
+  return layout;
 }
 
 }  // namespace bayescheck::table

@@ -1,247 +1,286 @@
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/io/escape.hpp>
-#include <bayescheck/io/table/cells.hpp>
 #include <bayescheck/io/table/roles.hpp>
 
-#include <fmt/format.h>
+#include <boost/algorithm/string/case_conv.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <numeric>
 
 namespace bayescheck::table {
 namespace {
 
-// An index of pandas or R, a diagnostic of CmdStan, labels, or the nothing after a last delimiter.
-bool is_bookkeeping(const Table& table, std::size_t k) {
-  const Column& column = table.columns[k];
-  const bool index =
-      k == 0 && table.header == Header::row && column.name.empty() && table.columns.size() > 1;
-  const bool void_column =
-      column.numbers == 0 && (column.text.empty() ? column.name.empty() && table.columns.size() > 1
-                                                  : is_label(column.text));
-  return index || void_column || column.name.starts_with("Unnamed: ") ||
-         column.name.ends_with("__");
-}
+constexpr Index block_rows = 1000;
 
-std::string listed(const std::vector<std::string>& names) {
-  constexpr std::size_t most_shown = 12;
-  const auto end = names.begin() + static_cast<Index>(std::min(names.size(), most_shown));
-  return fmt::format("{}{}", fmt::join(names.begin(), end, ", "),
-                     end == names.end() ? "" : fmt::format(" and {} more", names.end() - end));
-}
+// Names that have a meaning, by their letters and digits alone.
+struct Names {
+  std::string_view list;
+  bool any_index = false;
 
-bool is_finite(double x) {
-  return std::isfinite(x);
+  bool operator()(const Column& column) const {
+    std::string key = boost::to_lower_copy(column.name);
+    std::erase_if(key, [&](unsigned char c) {
+      return c < 128 && (any_index ? std::isalpha(c) : std::isalnum(c)) == 0;
+    });
+    return list.find(" " + key + " ") != std::string_view::npos;
+  }
+};
+constexpr Names is_weight{" weight weights logweight logweights logw logwt lnweight "};
+constexpr Names is_log_weight{is_weight.list.substr(is_weight.list.find(" log"))};
+constexpr Names is_loglik{" loglik loglike loglikelihood lnlike "};
+constexpr Names is_loglik_term{is_loglik.list, true};
+constexpr Names is_density{" lp logp logprob logpost logposterior lprior logprior "};
+constexpr Names is_doubtful{" w wt wts wgt lw prob probability lik likelihood ll logl nll "};
+constexpr Names is_counter{" id idx index row chain draw iter iteration walker "};
+constexpr Names is_clock{" t time timestamp date datetime step hour day week month year "};
+
+// theta[1,2] is CmdStan's theta.1.2.
+std::string plain_name(std::string name) {
+  std::erase_if(name, [](char c) { return c == ']' || c == ' '; });
+  std::ranges::replace_if(name, [](char c) { return c == '[' || c == ','; }, '.');
+  return boost::to_lower_copy(name);
 }
 
 }  // namespace
 
-Roles::Roles(Table table, const Choice& choice)
-    : table_(std::move(table)),
-      chosen_(!choice.columns.empty()),
-      weight_(choice.weight ? require(*choice.weight) : find("weight")),
-      loglik_(choice.loglik ? require(*choice.loglik) : find("loglik")) {
-  for (const std::string& name : choice.columns) coordinates_.push_back(require(name));
-  for (const std::string& name : choice.quantities) quantities_.push_back(require(name));
-  // A column that the user chose as a coordinate is one, whatever it is called.
-  for (auto* role : {&weight_, &loglik_}) {
-    if (std::ranges::count(coordinates_, *role) > 0) role->reset();
+Roles::Roles(Table source, const Options& options)
+    : table(std::move(source)), chosen_(!options.columns.empty()) {
+  for (Cells chosen; const std::string& list : options.columns) {
+    split(list, ',', chosen, true);
+    for (const std::string_view name : chosen) coordinates.push_back(find(name));
   }
-  if (!chosen_) {
-    std::ranges::copy_if(unused(), std::back_inserter(coordinates_),
-                         [&](std::size_t k) { return !is_bookkeeping(table_, k); });
+  for (const std::string& name : options.quantities) quantities.push_back(find(name));
+  if (!options.weight.empty()) weight = {find(options.weight)};
+  if (!options.loglik.empty()) loglik_terms = {find(options.loglik)};
+  const bool by_name = options.content == Content::points && table.columns.size() > 1;
+  for (const auto& [role, is_named, option] :
+       {std::tuple(&weight, is_weight, "--weight"), {&loglik_terms, is_loglik, "--loglik"}}) {
+    if (role->empty() && by_name) *role = unused(is_named);
+    if (role->size() > 1) refuse(table.file, "has {}; {} says which to use", listed(*role), option);
   }
-  if (coordinates_.empty()) {
-    throw InputError(table_.file + ": has no column of numbers to serve as a coordinate");
+  if (loglik_terms.empty() && by_name) loglik_terms = unused(is_loglik_term);
+  if (!chosen_) choose_coordinates(options.content);
+  if (coordinates.empty()) refuse(table.file, "has no column of numbers to serve as a coordinate");
+  if (options.content == Content::series && !options.keep_order) check_order();
+  std::vector<std::string> sorted = names(coordinates);
+  std::ranges::sort(sorted);
+  if (const auto twin = std::ranges::adjacent_find(sorted);
+      twin != sorted.end() && options.content != Content::errors) {
+    refuse(table.file, "has the column {} twice", *twin);
   }
-  if (!table_.empty_rows.empty()) {
-    // A real step would still have its date or its index.
-    const auto has_entries = [&](std::size_t k) {
-      return table_.columns[k].numbers > 0 || !table_.columns[k].text.empty();
-    };
-    if (std::ranges::any_of(unused(), has_entries)) {
-      table_.drop_empty_rows();
-    } else {
-      table_.notes.push_back(
-          fmt::format("{} rows of empty cells, from line {}, are taken for steps without data",
-                      table_.empty_rows.size(), table_.lines[table_.empty_rows[0]]));
+}
+
+void Roles::choose_coordinates(Content content) {
+  // Not the index of pandas or R, a diagnostic of CmdStan, labels, dates, or nothing at all.
+  const auto has_data = [&](const Column& column) {
+    const bool nameless = column.name.empty() && table.columns.size() > 1;
+    return !(nameless && &column == table.columns.data() && table.header == Header::row) &&
+           (column.numbers > 0 ||
+            (column.text.empty() ? !nameless : column.text_kind == Cell::Kind::slip)) &&
+           !column.name.starts_with("Unnamed: ") && !column.name.ends_with("__");
+  };
+  const Columns plain = unused([&](const Column& column) {
+    return has_data(column) && !(column.whole && is_counter(column)) &&
+           (content == Content::series
+                ? !is_clock(column)
+                : !is_density(column) && !is_log_weight(column) && !is_loglik_term(column));
+  });
+  coordinates = content == Content::errors || plain.empty() ? unused(has_data) : plain;
+  for (const std::size_t k : content != Content::errors && plain.size() > 1 ? plain : Columns()) {
+    const Column& column = table.columns[k];
+    if (content == Content::points &&
+        (is_doubtful(column) || plain_name(column.name).starts_with("log_lik"))) {
+      refuse(table.file,
+             "{} may be a coordinate, a weight or a log-likelihood. Say which, with --columns, "
+             "--weight or --loglik",
+             table.name(k));
+    }
+    // R calls a saved index X when it reads it back.
+    const Index fewest = column.name == "X" || column.name.ends_with(".1") ? 2 : 20;
+    if (column.whole && column.name != "x" && table.rows() >= fewest &&
+        10 * column.increments >= 9 * (table.rows() - 1)) {
+      refuse(table.file,
+             "{} counts the rows, so it may be an index and no data. --columns names the columns "
+             "to use",
+             table.name(k));
     }
   }
-  std::map<std::string, std::size_t> seen;
-  for (const std::size_t k : coordinates_) {
-    if (const auto [twin, is_new] = seen.emplace(table_.name(k), k); !is_new) {
-      throw InputError(fmt::format("{}: columns {} and {} are both {}", table_.file,
-                                   twin->second + 1, k + 1, twin->first));
-    }
+}
+
+// The clock is the first column of dates, or else the first that is named as one.
+void Roles::check_order() const {
+  Columns clocks = unused(&Column::dates);
+  if (clocks.empty()) clocks = unused(is_clock);
+  if (clocks.empty()) return;
+  const Column& clock = table.columns[clocks[0]];
+  const auto [sooner, later] = std::ranges::minmax(clock.first_fall);
+  if (sooner > 0 || (clock.dates > 0 && clock.text_kind != Cell::Kind::date)) {
+    refuse(table.at(sooner > 0 ? later : clock.text_place, clocks[0]),
+           "{}. Sort the steps oldest first, or say --keep-order to take the rows as they stand",
+           sooner > 0 ? "time goes backwards" : "is no date");
   }
 }
 
-std::optional<std::size_t> Roles::find(const std::string& name) const {
-  for (const bool exact : {true, false}) {
-    std::optional<std::size_t> found;
-    for (std::size_t k = 0; k < table_.columns.size(); ++k) {
-      const std::string& own = table_.columns[k].name;
-      if (own.size() != name.size() ||
-          (exact ? own != name : lower_case(own) != lower_case(name))) {
-        continue;
-      }
-      if (found) {
-        throw InputError(fmt::format("{}: columns {} and {} are both {}", table_.file, *found + 1,
-                                     k + 1, table_.name(k)));
-      }
-      found = k;
-    }
-    if (found) return found;
+std::size_t Roles::find(std::string_view name) const {
+  Columns all, exact, alike, numbered;
+  for (std::size_t k = 0; k < table.columns.size(); all.push_back(k++)) {
+    if (table.columns[k].name == name) exact.push_back(k);
+    if (plain_name(table.columns[k].name) == plain_name(std::string(name))) alike.push_back(k);
+    if (std::to_string(k + 1) == name) numbered.push_back(k);
   }
-  return std::nullopt;
-}
-
-std::size_t Roles::require(const std::string& name) const {
-  if (const auto found = find(std::string(trimmed(name)))) return *found;
-  std::vector<std::size_t> all(table_.columns.size());
-  std::iota(all.begin(), all.end(), 0);
-  const auto numbered =
-      std::ranges::find(all, name, [](std::size_t k) { return std::to_string(k + 1); });
-  if (numbered == all.end()) {
-    throw InputError(fmt::format("{}: has no column {}; it has {}", table_.file, excerpt(name),
-                                 listed(names(all))));
+  for (const Columns& found : {exact, alike, numbered}) {
+    if (found.size() > 1) refuse(table.file, "has the column {} twice", excerpt(name));
+    if (found.size() == 1) return found[0];
   }
-  return *numbered;
+  refuse(table.file, "has no column {}; it has {}", excerpt(name), listed(all));
 }
 
-std::vector<std::string> Roles::names(const std::vector<std::size_t>& columns) const {
-  std::vector<std::string> result(columns.size());
-  std::ranges::transform(columns, result.begin(), [&](std::size_t k) { return table_.name(k); });
-  return result;
-}
-
-std::vector<std::size_t> Roles::unused() const {
-  std::vector<bool> used(table_.columns.size());
-  for (const auto* role : {&coordinates_, &quantities_}) {
+Roles::Columns Roles::unused(const std::function<bool(const Column&)>& test) const {
+  std::vector<bool> used(table.columns.size());
+  for (const Columns* role : {&coordinates, &quantities, &weight, &loglik_terms}) {
     for (const std::size_t k : *role) used[k] = true;
   }
-  std::vector<std::size_t> result;
+  Columns found;
   for (std::size_t k = 0; k < used.size(); ++k) {
-    if (!used[k] && k != weight_ && k != loglik_) result.push_back(k);
+    if (!used[k] && (!test || test(table.columns[k]))) found.push_back(k);
   }
+  return found;
+}
+
+std::vector<std::string> Roles::names(const Columns& columns) const {
+  std::vector<std::string> result(columns.size());
+  std::ranges::transform(columns, result.begin(), [&](std::size_t k) { return table.name(k); });
   return result;
+}
+
+std::string Roles::listed(const Columns& columns) const {
+  return short_list(names(columns));
 }
 
 void Roles::match(const Roles& other) {
   const auto differ = [&](const char* how) {
-    return InputError(
-        fmt::format("the columns {}: {} has {}, and {} has {}. --columns chooses among them", how,
-                    other.table_.file, listed(other.coordinate_names()), table_.file,
-                    listed(coordinate_names())));
+    refuse(fmt::format("the columns {}", how),
+           "{} has {}, and {} has {}. --columns chooses among them", other.table.file,
+           other.listed(other.coordinates), table.file, listed(coordinates));
   };
-  if (coordinates_.size() != other.coordinates_.size()) throw differ("differ in number");
-  if (chosen_ || table_.header == Header::none || other.table_.header == Header::none) return;
-  std::multimap<std::string, std::size_t> own;
-  for (const std::size_t k : coordinates_) own.emplace(lower_case(table_.name(k)), k);
-  std::vector<std::size_t> order;
-  for (const std::string& name : other.coordinate_names()) {
-    const auto [first, last] = own.equal_range(lower_case(name));
-    const auto exact = std::find_if(
-        first, last, [&](const auto& entry) { return table_.name(entry.second) == name; });
-    if (first != last) order.push_back(own.extract(exact == last ? first : exact).mapped());
+  if (coordinates.size() != other.coordinates.size()) differ("differ in number");
+  if (chosen_ || std::min(table.header, other.table.header) == Header::none) return;
+  const auto by_name = [](const Roles& roles) {
+    std::vector<std::tuple<std::string, std::string, std::size_t>> sorted;
+    for (const std::string& name : roles.names(roles.coordinates))
+      sorted.emplace_back(plain_name(name), name, sorted.size());
+    std::ranges::sort(sorted);
+    return sorted;
+  };
+  const auto [ours, theirs] = std::array{by_name(*this), by_name(other)};
+  Columns order = coordinates;
+  std::size_t shared = 0;
+  for (std::size_t i = 0; i < ours.size(); ++i) {
+    shared += std::ranges::binary_search(theirs, get<0>(ours[i]), {},
+                                         [](const auto& t) { return get<0>(t); })
+                  ? 1
+                  : 0;
+    order[get<2>(theirs[i])] = coordinates[get<2>(ours[i])];
   }
   // A comment that shares no name with the other file's header may be only a comment.
-  if (order.empty() &&
-      (table_.header == Header::comment || other.table_.header == Header::comment)) {
-    return;
-  }
-  if (!own.empty()) throw differ("have different names");
-  coordinates_ = order;
+  if (shared == 0 && std::min(table.header, other.table.header) == Header::comment) return;
+  if (shared < ours.size()) differ("have different names");
+  coordinates = order;
 }
 
-void Roles::keep_first(std::size_t count) {
-  if (coordinates_.size() < count) {
-    throw InputError(fmt::format("{}: needs {} columns of numbers, but has {}", table_.file, count,
-                                 listed(coordinate_names())));
+// Whole rows, in which the given columns meet the demand.
+Matrix Roles::block(const Columns& columns, Demand demand, Index first) const {
+  constexpr std::array demands{"a finite number", "a finite number or a gap",
+                               "a weight of 0 or more", "a finite number or -inf", "positive"};
+  const Matrix cells = table.cells.read(first * table.stride(), table.stride(),
+                                        std::min(block_rows, table.rows() - first));
+  for (const std::size_t k : columns) {
+    const Column& column = table.columns[k];
+    if (!column.text.empty()) {
+      refuse(table.at(column.text_place, k), "\"{}\" is not a number", column.text);
+    }
+    for (const auto& row : cells.colwise()) {
+      const double x = row[static_cast<Index>(k)];
+      const std::array allowed{std::isfinite(x), !std::isinf(x), x >= 0 && x < infinity,
+                               x < infinity, x > 0 && x < infinity};
+      if (const auto d = static_cast<std::size_t>(demand); !allowed[d]) {
+        refuse(table.at(std::abs(row.tail(1)[0]), k), "must be {}, but is {}", demands[d],
+               std::isnan(x) ? "missing or NaN" : to_text(x));
+      }
+    }
   }
-  coordinates_.resize(count);
+  return cells;
 }
 
-Vector Roles::numbers(std::size_t k, const std::function<bool(double)>& allowed,
-                      const char* demand) const {
-  const Column& column = table_.columns[k];
-  if (!column.text.empty()) {
-    table_.fail(column.text_row, k, fmt::format("\"{}\" is not a number", column.text));
-  }
-  if (const auto bad = std::ranges::find_if_not(column.values, allowed);
-      bad != column.values.end()) {
-    table_.fail(bad - column.values.begin(), k,
-                fmt::format("must be {}, but is {}", demand,
-                            std::isnan(*bad) ? "missing or NaN" : to_text(*bad)));
-  }
-  return Vector::Map(column.values.data(), std::ssize(column.values));
-}
-
-Matrix Roles::points(bool may_be_missing) const {
-  Matrix result(coordinates_.size(), table_.rows());
-  const auto allowed = [=](double x) {
-    return std::isfinite(x) || (may_be_missing && std::isnan(x));
-  };
-  for (Index i = 0; i < result.rows(); ++i) {
-    result.row(i) = numbers(coordinates_[i], allowed, "a finite number");
+Matrix Roles::numbers(const Columns& columns, Demand demand) const {
+  Matrix result(columns.size(), table.rows());
+  for (Index first = 0; first < table.rows(); first += block_rows) {
+    const Matrix cells = block(columns, demand, first);
+    result.middleCols(first, cells.cols()) = cells(columns, Eigen::all);
   }
   return result;
 }
 
-Matrix Roles::quantities() const {
-  Matrix result(quantities_.size(), table_.rows());
-  for (Index i = 0; i < result.rows(); ++i) {
-    result.row(i) = numbers(quantities_[i], is_finite, "a finite number");
+Spool Roles::series() {
+  // A row of empty cells is no step if a real one would have its date or its index.
+  const bool has_index =
+      !unused([](const Column& c) { return c.numbers > 0 || !c.text.empty(); }).empty();
+  Spool steps;
+  for (Index first = 0; first < table.rows(); first += block_rows) {
+    const Matrix cells = block(coordinates, Demand::finite_or_gap, first);
+    for (const auto& row : cells.colwise()) {
+      if (row.tail(1)[0] < 0 && has_index) continue;
+      for (const std::size_t k : coordinates) steps.append({row.data() + k, 1});
+    }
   }
-  return result;
+  rows = steps.size() / std::ssize(coordinates);
+  return steps;
 }
 
 Vector Roles::weights() const {
-  if (!weight_) return Vector::Ones(static_cast<Index>(table_.rows()));
-  Vector result =
-      numbers(*weight_, [](double w) { return w >= 0 && w < infinity; }, "a weight of 0 or more");
-  if (result.sum() == 0) table_.fail(0, *weight_, "the total weight is zero");
+  if (weight.empty()) return Vector::Ones(table.rows());
+  const bool is_log = is_log_weight(table.columns[weight[0]]);
+  Vector result = numbers(weight, is_log ? Demand::logarithm : Demand::weight).transpose();
+  if (is_log)
+    result = result.unaryExpr([top = result.maxCoeff()](double x) { return std::exp(x - top); });
+  if (!(result.sum() > 0)) refuse(table.file, "the total weight is zero");
   return result;
 }
 
 Vector Roles::loglik() const {
-  if (!loglik_) {
-    throw InputError(fmt::format("{}: has no column loglik; it has {}. --loglik names another",
-                                 table_.file, listed(coordinate_names())));
-  }
-  Vector result =
-      numbers(*loglik_, [](double x) { return x < infinity; }, "a finite number or -inf");
+  Vector result = numbers(loglik_terms, Demand::logarithm).colwise().sum();
   if (!((result.array() > -infinity) && (weights().array() > 0)).any()) {
-    table_.fail(0, *loglik_, "is -inf in every row that has weight, so there is no posterior");
+    refuse(table.file, "the log-likelihood is -inf in every row that has weight");
   }
   return result;
 }
 
 std::string Roles::describe() const {
-  std::string text =
-      fmt::format("{}: {} rows; using {}", table_.file, table_.rows(), listed(coordinate_names()));
-  if (!quantities_.empty()) text += "; quantities: " + listed(quantity_names());
-  if (weight_) text += "; weights: " + table_.name(*weight_);
-  if (loglik_) text += "; log-likelihood: " + table_.name(*loglik_);
-  if (!unused().empty()) text += "; left out: " + listed(names(unused()));
-  for (const std::string& note : table_.notes) text += "\n  " + note;
+  std::string text = fmt::format("{}: {} rows", table.file, rows);
+  if (table.parts.size() > 1) text += " in " + short_list(table.parts);
+  for (const auto& [role, columns] : {std::pair("using", coordinates),
+                                      {"quantities:", quantities},
+                                      {"weights:", weight},
+                                      {"log-likelihood:", loglik_terms},
+                                      {"left out:", unused()}}) {
+    if (!columns.empty()) text += fmt::format("; {} {}", role, listed(columns));
+  }
+  for (const std::string& note : table.notes) text += "\n  " + note;
   return text + "\n";
 }
 
 Json Roles::json() const {
-  const auto name = [&](const std::optional<std::size_t>& k) {
-    return k ? std::optional(table_.name(*k)) : std::nullopt;
+  const auto name = [&](const Columns& role) {
+    return role.empty() ? Json(not_a_number) : listed(role);
   };
-  return Json::object({{"file", table_.file},
-                       {"rows", table_.rows()},
-                       {"coordinates", coordinate_names()},
-                       {"quantities", quantity_names()},
-                       {"weight", name(weight_)},
-                       {"loglik", name(loglik_)},
+  return Json::object({{"file", table.file},
+                       {"rows", rows},
+                       {"coordinates", names(coordinates)},
+                       {"quantities", names(quantities)},
+                       {"weight", name(weight)},
+                       {"loglik", name(loglik_terms)},
                        {"left_out", names(unused())},
-                       {"notes", table_.notes}});
+                       {"notes", table.notes}});
 }
 
 }  // namespace bayescheck::table

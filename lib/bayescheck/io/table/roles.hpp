@@ -1,62 +1,45 @@
 #pragma once
 
-// Which columns of a table serve as what.
-
-#include <bayescheck/core/types.hpp>
 #include <bayescheck/io/json_text.hpp>
 #include <bayescheck/io/table/table.hpp>
 
-#include <optional>
-
 namespace bayescheck::table {
 
-/// Columns by name, in any letter case, or by number from 1.
-struct Choice {
-  std::vector<std::string> columns{};  ///< by default, all that serve as nothing else
-  std::vector<std::string> quantities{};
-  std::optional<std::string> weight{};  ///< by default, the column called weight
-  std::optional<std::string> loglik{};
-};
+enum class Demand : std::uint8_t { finite, finite_or_gap, weight, logarithm, positive };
 
+/// Which columns of a table serve as what. A cell that cannot serve is an error that names it.
 class Roles {
  public:
-  Roles(Table table, const Choice& choice);
+  using Columns = std::vector<std::size_t>;
+  Roles(Table source, const Options& options);
 
   /// Puts the coordinates in the order of the other table's, by name where both have names.
   void match(const Roles& other);
-  void keep_first(std::size_t count);
 
-  [[nodiscard]] const Table& table() const { return table_; }
-  [[nodiscard]] std::size_t column(std::size_t coordinate) const {
-    return coordinates_[coordinate];
-  }
-  [[nodiscard]] std::vector<std::string> coordinate_names() const { return names(coordinates_); }
-  [[nodiscard]] std::vector<std::string> quantity_names() const { return names(quantities_); }
-  [[nodiscard]] bool has_loglik() const { return loglik_.has_value(); }
-
-  /// One column for each row of the table. A cell that cannot serve is an error that names it.
-  [[nodiscard]] Matrix points(bool may_be_missing = false) const;
-  [[nodiscard]] Matrix quantities() const;
+  /// These have one column for each row of the table.
+  [[nodiscard]] Matrix points() const { return numbers(coordinates); }
+  [[nodiscard]] Matrix numbers(const Columns& columns, Demand demand = Demand::finite) const;
   [[nodiscard]] Vector weights() const;
   [[nodiscard]] Vector loglik() const;
+  [[nodiscard]] Spool series();  ///< the coordinates of each step, with NaN for a gap
 
+  [[nodiscard]] std::vector<std::string> names(const Columns& columns) const;
   [[nodiscard]] std::string describe() const;
   [[nodiscard]] Json json() const;
 
- private:
-  [[nodiscard]] std::optional<std::size_t> find(const std::string& name) const;
-  [[nodiscard]] std::size_t require(const std::string& name) const;
-  [[nodiscard]] std::vector<std::string> names(const std::vector<std::size_t>& columns) const;
-  [[nodiscard]] std::vector<std::size_t> unused() const;
-  [[nodiscard]] Vector numbers(std::size_t k, const std::function<bool(double)>& allowed,
-                               const char* demand) const;
+  Table table;
+  Index rows = table.rows();  ///< less any that `series` drops
+  Columns coordinates, quantities, weight, loglik_terms;
 
-  Table table_;
+ private:
+  void choose_coordinates(Content content);
+  void check_order() const;
+  [[nodiscard]] std::size_t find(std::string_view name) const;
+  [[nodiscard]] Columns unused(const std::function<bool(const Column&)>& test = nullptr) const;
+  [[nodiscard]] std::string listed(const Columns& columns) const;
+  [[nodiscard]] Matrix block(const Columns& columns, Demand demand, Index first) const;
+
   bool chosen_;
-  std::vector<std::size_t> coordinates_;
-  std::vector<std::size_t> quantities_;
-  std::optional<std::size_t> weight_;
-  std::optional<std::size_t> loglik_;
 };
 
 }  // namespace bayescheck::table

@@ -1,196 +1,216 @@
 #include <bayescheck/io/escape.hpp>
-#include <bayescheck/io/table/cells.hpp>
-#include <bayescheck/io/table/layout.hpp>
+#include <bayescheck/io/table/table.hpp>
 
-#include <fmt/format.h>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
-#include <array>
-#include <optional>
-#include <tuple>
+#include <cmath>
 #include <utility>
 
 namespace bayescheck::table {
 namespace {
 
+using Kind = Cell::Kind;
+constexpr auto npos = std::string_view::npos;
+constexpr Place places_in_a_file = 0x1p32;
+
 class Reader {
  public:
-  Reader(const Layout& layout, const std::string& file, Rows rows)
-      : layout_(layout), series_(rows == Rows::series), table_{file, layout.header} {
-    for (const std::string& name : layout.names) {
-      table_.columns.push_back({.name = name, .values = {}});
-    }
+  Reader(Table& table, const InputFile& file, Layout layout, const Options& options)
+      : table_(table), file_(file), layout_(std::move(layout)), options_(options) {
+    table.header = std::max(table.header, layout_.header);
   }
 
   void add(const Line& line) {
-    if (line.text.size() > most_line_bytes) fail(line, "is longer than the limit of 1 MiB");
-    if (line.is_comment) return;
-    if (line.number < layout_.first_line) {
-      if (line.number != layout_.header_line &&
-          line.text.find_first_not_of(" \t,;\"") != std::string_view::npos) {
-        note_title(line);
-      }
-      return;
-    }
-    if (trimmed(line.text).empty() && (layout_.delimiter != '\t' || line.text.empty())) {
-      if (!blank_line_) blank_line_ = line;
+    const bool series = options_.content == Content::series;
+    const Place place = origin_ + static_cast<Place>(line.number);
+    if (trimmed(line.text) == trimmed(layout_.header_text) && layout_.header == Header::row) {
+      chain_start_ = table_.rows();
+      mean_is_next_ |= line.text.find("log_g__") != npos;
       return;
     }
     split(line.text, layout_.delimiter, cells_);
-    const auto filled =
-        std::ranges::count_if(cells_, [](std::string_view cell) { return !cell.empty(); });
-    if ((filled == 0 && !series_) || is_heading(line, filled)) return;
-    if (series_ && layout_.width == 1 && blank_line_) {
-      fail(*blank_line_,
-           "is blank, which may be a gap in the series. Write NA for a gap, or delete the line");
+    if (line.is_comment) return add_comment(line);
+    const auto filled = std::ssize(cells_) - std::ranges::count(cells_, "");
+    if (filled == 0 && (!series || line.number < layout_.first_line)) return;
+    if (line.number < layout_.first_line ||
+        (!series && width_ > 1 && (filled == 1 || cells_.size() < width_) &&
+         count(Kind::word) == filled)) {
+      return note(
+          fmt::format("line {} is taken for a title: {}", line.number, excerpt(line.text, 60)));
     }
-    while (cells_.size() > layout_.width && cells_.back().empty()) cells_.pop_back();
-    if (filled == 0 || (cells_.size() + 1 == layout_.width && layout_.names.back().empty() &&
-                        table_.columns.back().numbers == 0 && table_.rows() > 0)) {
-      cells_.resize(layout_.width);
+    if (series && width_ == 1 && line.follows_blank) {
+      refuse(file_.at(line.number - 1),
+             "is blank, which may be a gap in the series. Write NA for a gap, or delete the line");
     }
-    if (cells_.size() != layout_.width) {
-      table_.lines.push_back(line.number);
-      table_.fail(table_.rows(), std::min(cells_.size(), layout_.width),
-                  fmt::format("the row has {} cells, but the others have {}", cells_.size(),
-                              layout_.width));
+    // A printed table of errors has no order of convergence in its first row.
+    const bool lacks_orders =
+        options_.content == Content::errors && table_.rows() == 0 && cells_.size() < width_;
+    if (lacks_orders) cells_.resize(2);
+    if (lacks_orders || filled == 0) cells_.resize(width_);
+    if (!fits(cells_, width_)) {
+      refuse(table_.at(place, std::min(cells_.size(), width_)),
+             "the row has {} cells, but the others have {}", cells_.size(), width_);
     }
-    if (table_.rows() == most_rows) {
-      fail(line, fmt::format("is past the limit of {} rows", most_rows));
-    }
-    if (filled == 0) table_.empty_rows.push_back(table_.rows());
-    table_.lines.push_back(line.number);
-    for (std::size_t k = 0; k < layout_.width; ++k) add_cell(k);
+    if (std::exchange(mean_is_next_, false)) return note("CmdStan's row of means is left out");
+    if (table_.rows() == most_rows) refuse(table_.file, "is past the limit of {} rows", most_rows);
+    for (std::size_t k = 0; k < width_; ++k) row_[k] = read_cell(k, place);
+    row_.back() = filled == 0 ? -place : place;
+    table_.cells.append(row_);
   }
 
-  Table finish() && {
-    if (table_.rows() == 0) throw InputError(table_.file + ": holds no rows");
-    // A mark that may group thousands is a decimal mark only if nothing in the file says otherwise.
-    const bool commas_are_decimal =
-        marks_[0].certain || (layout_.delimiter == ';' && layout_.width > 1);
-    if (marks_[0].doubtful && (marks_[1].certain || !commas_are_decimal)) {
-      fail_on_mark(*marks_[0].doubtful, "comma");
+  void finish() const {
+    if (in_warm_up_)
+      refuse(file_.name(),
+             "has saved its warm-up, but no line \"# Adaptation terminated\" ends it");
+    const bool is_decimal =
+        options_.decimal_comma || comma_is_decimal_ || (layout_.delimiter == ';' && width_ > 1);
+    if (!comma_.empty() && (has_point_ || !is_decimal)) {
+      refuse(comma_,
+             "its comma may be a decimal mark or group thousands. Save all numbers without "
+             "grouping and with a decimal point{}",
+             has_point_ ? "" : ", or say --decimal-comma");
     }
-    if (marks_[1].doubtful && (marks_[0].certain || marks_[0].doubtful)) {
-      fail_on_mark(*marks_[1].doubtful, "point");
-    }
-    return std::move(table_);
   }
 
  private:
-  struct Place {
-    std::size_t row, column;
-  };
-  struct Mark {
-    bool certain = false;
-    std::optional<Place> doubtful;
-  };
-
-  [[noreturn]] void fail(const Line& line, std::string_view message) const {
-    fail_at(table_.file, line.number, message);
+  [[nodiscard]] Index count(Kind kind) const {
+    return std::ranges::count(cells_, kind, [](auto cell) { return parse_cell(cell).kind; });
   }
 
-  [[noreturn]] void fail_on_mark(const Place& place, const char* mark) const {
-    table_.fail(place.row, place.column,
-                fmt::format("its {} may be a decimal mark or group thousands. Save the numbers "
-                            "without grouping, and with a decimal point",
-                            mark));
+  void note(const std::string& text) {
+    if (table_.notes.size() < 5 && std::ranges::count(table_.notes, text) == 0)
+      table_.notes.push_back(text);
   }
 
-  // The header again, or a line of words alone.
-  bool is_heading(const Line& line, std::ptrdiff_t filled) {
-    if (layout_.header == Header::row && std::ranges::equal(cells_, layout_.names)) return true;
-    const auto is_words = [](std::string_view cell) {
-      return cell.empty() || (parse_cell(cell).kind == Cell::Kind::text && is_label(cell));
-    };
-    const bool title_shaped =
-        layout_.width > 1 && ((filled == 1 && !series_) || cells_.size() != layout_.width);
-    if (filled == 0 || !title_shaped || !std::ranges::all_of(cells_, is_words)) return false;
-    note_title(line);
-    return true;
-  }
-
-  void note_title(const Line& line) {
-    if (table_.notes.size() < 5) {
-      table_.notes.push_back(
-          fmt::format("line {} is taken for a title: {}", line.number, excerpt(line.text, 60)));
+  // CmdStan's comments say which of its rows are no draws.
+  void add_comment(const Line& line) {
+    const auto says = [&](const char* text) { return line.text.find(text) != npos; };
+    mean_is_next_ |= says(" method = variational");
+    in_warm_up_ |= says(" save_warmup = 1") || says(" save_warmup = true");
+    if (says(" algorithm = fixed_param")) in_warm_up_ = false;
+    if (says("# Adaptation terminated")) {
+      if (table_.rows() > chain_start_) note("CmdStan's warm-up is left out");
+      table_.cells.truncate(chain_start_ * table_.stride());
+      in_warm_up_ = false;
+    }
+    const std::string_view label = trimmed(cells_[0].substr(cells_[0].find('#') + 1));
+    if (line.number >= layout_.first_line && options_.hash.empty() && width_ > 1 &&
+        fits(cells_, width_) && !label.empty() && count(Kind::number) > 0 &&
+        (layout_.labelled || parse_cell(label).kind >= Kind::word)) {
+      refuse(file_.at(line.number), "may be a comment, or a row whose label starts with #. Say "
+                                    "which, with --hash comment or --hash text");
     }
   }
 
-  void add_cell(std::size_t k) {
-    Column& column = table_.columns[k];
-    const std::size_t row = column.values.size();
-    const Cell cell = parse_cell(cells_[k]);
-    column.values.push_back(cell.value);
-    column.numbers += cell.kind == Cell::Kind::number ? 1 : 0;
-    if (cell.kind == Cell::Kind::text) {
-      const std::string word = lower_case(cells_[k].substr(0, 12));
-      if (row > 0 && (word == "total" || word == "sum" || word == "grand total")) {
-        table_.fail(row, k, "this row is a total, and no data. Delete it");
-      }
-      if (column.text.empty()) {
-        std::tie(column.text_row, column.text) = std::pair(row, excerpt(cells_[k], 60));
+  double read_cell(std::size_t k, Place place) {
+    const std::string_view text = cells_[k];
+    const Cell cell = parse_cell(text, options_.content == Content::errors);
+    table_.columns[k].see(cell, text, place);
+    for (const char* total : {"total", "totals", "sum", "grand total"}) {
+      if (cell.kind == Kind::word && table_.rows() > 0 && boost::iequals(text, total)) {
+        refuse(table_.at(place, k), "this row is a total, and no data. Delete it");
       }
     }
-    if (cell.decimal_mark == 0) return;
-    Mark& mark = marks_[cell.decimal_mark == ',' ? 0 : 1];
-    if (!cell.may_be_grouped) mark.certain = true;
-    if (cell.may_be_grouped && !mark.doubtful) mark.doubtful = {row, k};
+    if (cell.kind != Kind::number) return not_a_number;
+    has_point_ = has_point_ || text.find('.') != npos;
+    if (const std::size_t comma = text.find(','); comma != npos) {
+      if (comma_.empty()) comma_ = table_.at(place, k);
+      comma_is_decimal_ |=
+          text.size() != comma + 4 || std::abs(cell.value) < 1 || std::abs(cell.value) >= 1000;
+    }
+    return cell.value;
   }
 
-  const Layout& layout_;
-  bool series_;
-  Table table_;
-  std::vector<std::string_view> cells_;
-  std::optional<Line> blank_line_;
-  std::array<Mark, 2> marks_;  // commas and points
+  Table& table_;
+  const InputFile& file_;
+  Layout layout_;
+  const Options& options_;
+  std::size_t width_ = layout_.names.size();
+  Place origin_ = table_.begin_part(layout_.names);
+  Index chain_start_ = table_.rows();
+  std::vector<double> row_ = std::vector<double>(width_ + 1);
+  Cells cells_;
+  std::string comma_;  // the place of the first in a number
+  bool comma_is_decimal_ = false, has_point_ = false, mean_is_next_ = false, in_warm_up_ = false;
 };
+
+void add_text(Table& table, InputFile& file, const Options& options) {
+  LineReader lines{file, options.hash != "text"};
+  std::vector<Line> sample;
+  Line line;
+  for (std::size_t size = 0; size < 200'000 && lines.next(line); sample.push_back(line)) {
+    size += line.is_comment ? 1 : 1000 + line.text.size() / 20;  // 200 rows, or 4 MB
+  }
+  Reader reader(table, file, find_layout(sample, file, options), options);
+  for (const Line& sampled : sample) reader.add(sampled);
+  while (lines.next(line)) reader.add(line);
+  reader.finish();
+}
 
 }  // namespace
 
+void Column::see(const Cell& cell, std::string_view spelling, Place place) {
+  if (cell.kind > Kind::missing &&
+      (text.empty() || (text_kind == Kind::date && cell.kind != Kind::date))) {
+    std::tie(text, text_kind, text_place) = std::tuple(excerpt(spelling, 60), cell.kind, place);
+  }
+  if (cell.kind != Kind::number && cell.kind != Kind::date) return;
+  ++(cell.kind == Kind::number ? numbers : dates);
+  increments += cell.value == last[0] + 1 ? 1 : 0;
+  whole = whole && cell.value == std::floor(cell.value);
+  varies |= numbers > 1 && cell.value != last[0];
+  for (const int way : {0, 1}) {
+    if (!(cell.order[way] >= last[way]) && first_fall[way] == 0) first_fall[way] = place;
+  }
+  last = cell.order;
+}
+
 std::string Table::name(std::size_t column) const {
-  return columns[column].name.empty() ? fmt::format("column {}", column + 1)
-                                      : excerpt(columns[column].name, 60);
+  const std::string& own = columns[column].name;
+  return own.empty() ? fmt::format("column {}", column + 1) : excerpt(own, 200);
 }
 
-void Table::drop_empty_rows() {
-  const auto drop_from = [&](auto& items) {
-    std::size_t kept = 0;
-    for (std::size_t row = 0; row < items.size(); ++row) {
-      if (!std::ranges::binary_search(empty_rows, row)) items[kept++] = items[row];
-    }
-    items.resize(kept);
-  };
-  drop_from(lines);
-  for (Column& column : columns) {
-    drop_from(column.values);
-    column.text_row -= std::ranges::lower_bound(empty_rows, column.text_row) - empty_rows.begin();
-  }
-  empty_rows.clear();
-}
-
-void Table::fail(std::size_t row, std::size_t column, std::string_view message) const {
+std::string Table::at(Place place, std::size_t column) const {
+  const std::string& part = parts[static_cast<std::size_t>(place / places_in_a_file)];
   const bool named = column < columns.size() && !columns[column].name.empty();
-  throw InputError(fmt::format("{}, {} {}, column {}{}: {}", file, lines.empty() ? "row" : "line",
-                               lines.empty() ? row + 1 : lines[row], column + 1,
-                               named ? " (" + name(column) + ")" : "", message));
+  return fmt::format("{}, {} {}, column {}{}", part, part.ends_with(".npy") ? "row" : "line",
+                     std::fmod(place, places_in_a_file), column + 1,
+                     named ? " (" + name(column) + ")" : "");
 }
 
-Table parse(std::string_view bytes, const std::string& file, Rows rows) {
-  if (bytes.starts_with("\x93NUMPY")) return parse_npy(bytes, file);
-  if (bytes.find('\0') != std::string_view::npos) {
-    throw InputError(file + ": is neither UTF-8 text nor a .npy array. If it is a spreadsheet, an "
-                            "archive or UTF-16, save it as CSV in UTF-8");
+Place Table::begin_part(const std::vector<std::string>& names) {
+  if (std::ssize(names) > most_columns)
+    refuse(file, "is past the limit of {} columns", most_columns);
+  for (std::size_t k = 0; parts.size() == 1 && k < names.size(); ++k) columns.push_back({names[k]});
+  if (!std::ranges::equal(names, columns, {}, {}, &Column::name)) {
+    refuse(parts.back(), "has other columns than {}, which {} also matches", parts[0], file);
   }
-  const Layout layout = find_layout(bytes, file);
-  Reader reader(layout, file, rows);
-  LineReader lines(bytes);
-  for (Line line{}; lines.next(line);) reader.add(line);
-  return std::move(reader).finish();
+  return places_in_a_file * static_cast<Place>(parts.size() - 1);
 }
 
-Table read(const std::filesystem::path& path, Rows rows) {
-  return parse(read_file(path, most_bytes), path.string(), rows);
+void add_part(Table& table, InputFile& file, const Options& options) {
+  const Index rows_before = table.rows();
+  table.parts.push_back(file.name());
+  file.peek(6) == "\x93NUMPY" ? add_npy(table, file) : add_text(table, file, options);
+  const Index rows = table.rows() - rows_before;
+  if (rows == 0) refuse(file.name(), "holds no rows. If they start with #, say --hash text");
+  if (table.header == Header::none && !options.wide &&
+      std::ssize(table.columns) > std::max<Index>(16, 4 * rows)) {
+    refuse(file.name(),
+           "has {} rows of {} columns, so it is probably transposed. Save it with a point in each "
+           "row, or if it has, say --wide",
+           rows, table.columns.size());
+  }
+}
+
+Table read(const std::string& name, const Options& options) {
+  Table table{name};
+  for (const std::string& part : matching_files(name)) {
+    InputFile file(part, std::size_t{1} << 30);
+    add_part(table, file, options);
+  }
+  return table;
 }
 
 }  // namespace bayescheck::table

@@ -3,6 +3,7 @@
 #include <bayescheck/io/process.hpp>
 #include <bayescheck/suite/report/gnuplot.hpp>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -90,7 +91,8 @@ Drawing draw_plot(const Plot& plot) {
   const auto gnuplot = run_program({"gnuplot", "--default-settings"}, script(plot, series));
   if (!gnuplot) return {.svg = "", .problem = "gnuplot is not installed"};
   if (!gnuplot->succeeded) return {.svg = "", .problem = "gnuplot failed: " + gnuplot->errors};
-  return {.svg = gnuplot->output, .problem = ""};
+  // gnuplot escapes < and &, but not the one > that XML forbids in text.
+  return {.svg = boost::replace_all_copy(gnuplot->output, "]]>", "]]&gt;"), .problem = ""};
 }
 
 }  // namespace bayescheck

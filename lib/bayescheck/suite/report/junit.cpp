@@ -40,7 +40,17 @@ std::string test_case(const Section& section) {
 }  // namespace
 
 std::string to_junit(const Page& page) {
-  const auto& all = page.sections;
+  std::vector<Section> all = page.sections;
+  // JUnit knows no third verdict, and its readers take a file without a failure for a pass.
+  if (page.verdict != Verdict::pass &&
+      std::ranges::count(all, Outcome::fail, &Section::outcome) == 0) {
+    all.push_back({.topic = "bayescheck",
+                   .name = "verdict",
+                   .title = "",
+                   .outcome = Outcome::fail,
+                   .statement = page.verdict_word,
+                   .failure = page.summary});
+  }
   std::string xml =
       fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"{}\" {}>\n",
                   escape_markup(page.command), totals(all));

@@ -35,7 +35,7 @@ Page to_page(const RunResult& run);
 /// One page that needs no other file and no network. It opens with the verdict and any failures.
 std::string to_html(const Page& page);
 
-/// JUnit XML, with a test suite for each topic.
+/// JUnit XML, with a test suite for each topic. It has a failure unless the verdict is a pass.
 std::string to_junit(const Page& page);
 
 }  // namespace bayescheck

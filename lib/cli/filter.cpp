@@ -1,5 +1,6 @@
 #include "common.hpp"
 #include "filter_steps.hpp"
+#include <bayescheck/core/parallel.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/io/escape.hpp>
 #include <bayescheck/io/model_file.hpp>
@@ -87,6 +88,7 @@ Answer solve(const ConstantModel& model, const Spool& data, const FilterArgument
             for (const auto& white : stretch.white.colwise()) answer.innovations.add(white);
             answer.missing += stretch.white.array().isNaN().count();
           }};
+  run.threads = available_cores();
   if (arguments.smooth) {
     run.on_smoothed = [&](const Estimates& stretch) {
       progress.show(fmt::format("smoothing step {}", stretch.first + 1));

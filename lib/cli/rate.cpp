@@ -19,18 +19,51 @@ void choose_columns(table::Roles& roles, bool chosen) {
   const std::vector<std::string> names = roles.names(roles.coordinates);
   if (names.size() < 2)
     refuse(roles.table.file, "needs 2 columns of numbers, but has {}", names[0]);
-  if (names.size() == 2) return;
-  const std::regex error_name("err|rms|mse|mae|norm|resid|^(e|l1|l2|linf|h1)($|[^a-z])",
-                              std::regex::icase);
-  if (!chosen && !std::regex_search(names[1], error_name)) {
+  const auto is_error = [pattern =
+                             std::regex("err|rms|mse|mae|norm|resid|^(e|l1|l2|linf|h1)($|[^a-z])",
+                                        std::regex::icase)](const std::string& name) {
+    return std::regex_search(name.substr(0, 200), pattern);
+  };
+  if (!chosen && !is_error(names[1]) &&
+      (names.size() > 2 ||
+       std::ranges::any_of(roles.table.columns, is_error, &table::Column::name))) {
     refuse(roles.table.file,
            "has the columns {}, and the second is not named as an error. --columns STEP,ERROR says "
            "which to judge",
            short_list(names));
   }
+  if (names.size() == 2) return;
   roles.coordinates.resize(2);
   roles.table.notes.push_back(fmt::format(
       "only the first column of errors, {}, is judged; --columns names another", names[1]));
+}
+
+// With the wrong sign, errors that grow would pass, since the limit is put where they are small.
+void check_direction(const std::string& name, const RateArguments& arguments) {
+  if (arguments.towards) return;
+  if (arguments.expect == 0)
+    throw InputError("--expect 0 needs --towards, to say where the limit is");
+  const bool to_zero = arguments.expect > 0;
+  const std::regex other_way(to_zero ? "n|size|samples|draws|members|dofs?|cells|steps|iterations?"
+                                     : "h|d[txy]|step|step_?size",
+                             std::regex::icase);
+  if (!std::regex_match(name, other_way)) return;
+  refuse(arguments.errors,
+         "errors that vanish as {} {} have the slope {}. Give that, or say --towards {}", name,
+         to_zero ? "grows" : "shrinks", to_text(-arguments.expect), to_zero ? "zero" : "infinity");
+}
+
+// Rows of one size under different labels may be several methods, of which the best would not show.
+void check_replicates(const table::Roles& roles, Curve curve) {
+  std::ranges::sort(curve, {}, &Point::x);
+  if (std::ranges::adjacent_find(curve, {}, &Point::x) == curve.end()) return;
+  for (std::size_t k = 0; k < roles.table.columns.size(); ++k) {
+    if (roles.table.columns[k].words == 0 || roles.table.columns[k].numbers > 0) continue;
+    refuse(roles.table.file,
+           "repeats sizes, and has the labels {}. Judge one method at a time, or if the rows are "
+           "replicates, name the two with --columns",
+           roles.table.name(k));
+  }
 }
 
 // An error counts by its size.
@@ -84,11 +117,11 @@ Exit rate(const RateArguments& arguments) {
   table::Roles roles(table::read(arguments.errors, arguments.table), arguments.table);
   choose_columns(roles, !arguments.table.columns.empty());
   const std::vector<std::string> names = roles.names(roles.coordinates);
-  if (arguments.expect == 0 && !arguments.towards) {
-    throw InputError("--expect 0 needs --towards, to say where the limit is");
-  }
+  check_direction(names[0], arguments);
+  const Curve rows = read_curve(roles);
+  if (arguments.table.columns.empty()) check_replicates(roles, rows);
   const bool to_zero = arguments.towards ? arguments.towards == "zero" : arguments.expect > 0;
-  const RateResult result = judge_rate(read_curve(roles), arguments.expect,
+  const RateResult result = judge_rate(rows, arguments.expect,
                                        {.at_least = arguments.at_least,
                                         .tolerance = arguments.tolerance,
                                         .towards = to_zero ? Limit::zero : Limit::infinity,

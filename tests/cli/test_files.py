@@ -90,6 +90,12 @@ def test_an_open_log_is_appended_to(target, redirection):
     assert ("W_2 = 0" in Path("log").read_text()) == (redirection == ">>")
 
 
+def test_a_signal_while_writing_leaves_no_draft():
+    save("a", "x", np.arange(2000) / 7)
+    assert Run("sh", "-c", "ulimit -c 0; ulimit -f 1; $0 distance a a --plan p", PROGRAM).code != 0
+    assert [path.name for path in Path().iterdir()] == ["a"]
+
+
 def test_an_unwritable_plan_does_not_hide_the_distance():
     run = bayescheck("distance", save("a", "x", [1.0]), "a", "--plan", "a/plan.csv")
     assert run.refused("cannot be written") and "W_2 = 0" in run.out

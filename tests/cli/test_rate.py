@@ -37,6 +37,25 @@ def test_a_second_step_is_not_taken_for_the_error(header):
     assert rate(text).refused("--columns") and rate(text, "--columns", "1,3").code == 1
 
 
+def test_a_step_is_not_taken_for_the_error_before_it():
+    assert rate("error,h\n1,1\n0.5,0.25\n0.25,0.0625\n").refused("--columns")
+
+
+def test_a_failed_run_is_not_taken_for_a_title():
+    text = "h,error\n1,1\n0.5,0.25\n0.25,0.0625\n"
+    assert rate(text + "diverged\n").refused("line 5") and rate(text + "-----\n").code == 0
+
+
+def test_errors_that_grow_with_the_size_do_not_pass_for_a_slip_of_sign():
+    text = "N,error\n8,1\n16,4\n32,16\n"
+    assert rate(text).refused("have the slope -2") and rate(text, "--towards", "infinity").code == 0
+
+
+def test_methods_in_one_table_are_not_taken_for_replicates():
+    text = "method,h,error\n" + "".join(f"a,{h},{h * h}\nb,{h},{h / 99}\n" for h in (4, 2, 1))
+    assert rate(text).refused("labels method") and rate(text, "--columns", "h,error").code == 0
+
+
 def test_a_stated_floor():
     text = "".join(f"{2.0**-k},{4.0**-k + 1e-4}\n" for k in range(14))
     assert rate(text).code == 1 and "--floor" in rate(text).out

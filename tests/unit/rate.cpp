@@ -86,6 +86,7 @@ TEST(Rate, NeitherALuckyZeroNorAnUnstableStartCountsAsAFall) {
 }
 
 TEST(Rate, AClimbIsNoRoundOff) {
+  EXPECT_NE(judge_rate(halving({4e-5, 1e-5, 64e30, 16e30, 4e30, 1e30}), 2).verdict, Verdict::pass);
   Curve curve = errors(square, -6, 0);
   for (const auto& [last, verdict] : {std::pair(1e-10, Verdict::pass),
                                       {1e-3, Verdict::inconclusive},

@@ -54,6 +54,7 @@ const std::vector<std::string> savings{
     "x,Weight,LOGLIK,y\n1.5,1,-inf,-2\n0.25,2,0,4000\n",
     "Details,,Values,\nsite,date,x,y\nnorth,31 Jan 2020,1.5,-2\n5\" pipe,1 Feb 2020,0.25,4000\n",
     "| x | y |\n|---|---|\n| 1.5 | -2 |\n| 0.25 | 4000 |\n",
+    "site,x,y\n93 North Road,1.5,-2\nMill Lane,0.25,4000\n",
     "x,y\n1.5,-2,\n#7,8\n0.25,4000,\n",
     "\xEF\xBB\xBF\"a,b\",x,y\nc,1.5,-2\nd,0.25,4000\n",
     "id,index,chain,draw,x,y\n7,0,0,0,1.5,-2\n3,1,0,1,0.25,4000\n",
@@ -95,6 +96,7 @@ TEST(Table, NamesThePlaceOfWhatIsWrongOrAmbiguous) {
       {"x,y\n1,2\n#N/A,4\n", "line 3, column 1 (x): must be a finite number"},
       {"x,y\n1,2\n#DIV/0!,4\n", "\"#DIV/0!\" is not a number"},
       {"x,y\n1,1e999\n", "but is inf"},
+      {"x,y\n1,tensor(0.5)\n2,tensor(0.7)\n", "\"tensor(0.5)\" is not a number"},
       {"x,y\n1,5%\n2,6%\n", "\"5%\" is not a number"},
       {"x,y\n1.5,\"1,234\"\n",
        "line 2, column 2 (y): its comma may be a decimal mark or group thousands"},
@@ -222,6 +224,8 @@ TEST(Table, ASeriesRunsForwards) {
            {"31 Jan 2024", "1 Feb 2024", "1 Apr 2024"},
            {"2023-12", "2024-01", "2024-02"},
            {"1/2/2024 11:00:00 AM", "1/2/2024 12:00:00 PM", "1/2/2024 1:00:00 PM"},
+           {"2024-01-01 10:00:00.1", "2024-01-01 10:00:00.25", "2024-01-01 10:00:00.3"},
+           {"2024-01-01 09:58", "2024-01-01 09:59", "2024-01-01 10:00"},
            {"1998", "1999", "2000"}}) {
     const auto series = [](auto... dates) {
       return fmt::format("time,y\n{},1\n{},2\n{},3\n", dates...);
@@ -230,8 +234,10 @@ TEST(Table, ASeriesRunsForwards) {
     EXPECT_EQ(steps(series(a, b, c)).size(), 3);
     EXPECT_ERROR(steps(series(c, b, a)), "time goes backwards");
     EXPECT_ERROR(steps(series(a, c, b)), "line 4, column 1 (time): time goes backwards");
+    EXPECT_ERROR(steps(series(a, b, b)), "line 4, column 1 (time): time stands still");
     EXPECT_EQ(steps(series(c, b, a), {.keep_order = true}).size(), 3);
   }
+  EXPECT_EQ(steps("year,month,y\n2023,11,1\n2023,12,2\n2024,1,3\n").size(), 3);
   EXPECT_ERROR(steps("date,y\n2024-01-01,1\nSource: a survey,\n"),
                "line 3, column 1 (date): is no date");
 }

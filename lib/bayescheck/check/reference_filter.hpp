@@ -31,6 +31,7 @@ struct ReferenceRun {
   /// digits turn out to be needed early on, all begins again with step 0.
   std::function<void(const Estimates&)> on_filtered;
   std::function<void(const Estimates&)> on_smoothed = nullptr;
+  int threads = 1;  ///< the twin can use a second
 };
 
 /// Returns the log-likelihood. Its memory grows as the root of the number of steps. Throws

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <fcntl.h>
 #include <fstream>
 #include <glob.h>
@@ -57,15 +59,44 @@ std::error_code write_to_stream(const fs::path& path, const Writer& write) {
   return error;
 }
 
+// A file's replacement, which nothing but SIGKILL leaves behind. One can exist at a time.
+class Draft {
+ public:
+  explicit Draft(const fs::path& folder)
+      : path(folder / fmt::format(".bayescheck-{:x}", std::random_device()())) {
+    current = path.c_str();
+    for (auto& [signal, before] : handlers_) {
+      before = std::signal(signal, remove_and_reraise);
+      if (before == SIG_IGN) std::signal(signal, SIG_IGN);
+    }
+  }
+  ~Draft() {
+    unlink(current);
+    for (const auto& [signal, before] : handlers_) std::signal(signal, before);
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  const fs::path path;
+
+ private:
+  static void remove_and_reraise(int signal) {
+    unlink(current);
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
+
+  static inline std::atomic<const char*> current;
+  std::array<std::pair<int, void (*)(int)>, 4> handlers_{
+      {{SIGINT, {}}, {SIGTERM, {}}, {SIGHUP, {}}, {SIGXFSZ, {}}}};
+};
+
 std::error_code write_and_rename(const fs::path& path, const Writer& write) {
   std::error_code error;
   const fs::path target = fs::weakly_canonical(fs::absolute(path), error);  // through any link
   if (!error) fs::create_directories(target.parent_path(), error);
   if (error) return error;
-  struct Draft {
-    fs::path path;
-    ~Draft() { unlink(path.c_str()); }
-  } const draft{target.parent_path() / fmt::format(".bayescheck-{:x}", std::random_device()())};
+  const Draft draft(target.parent_path());
   // A private file stays private, also while its replacement is written.
   std::error_code missing;
   if (const fs::file_status old = fs::status(target, missing); fs::is_regular_file(old)) {

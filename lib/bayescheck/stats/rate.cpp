@@ -27,15 +27,15 @@ class FloorJudge {
 
   [[nodiscard]] RateResult judge() const {
     RateResult result = options_.floor > 0 ? judge_stated_floor() : judge_up_to(last_);
-    if (result.verdict == Verdict::pass) return result;
     const Level& end = levels_[last_];
     if (end.y >= levels_[0].y && end.y > 300 * std::max(lowest_, options_.floor)) {
-      result.verdict = Verdict::fail;
+      result.verdict = result.verdict == Verdict::pass ? Verdict::inconclusive : Verdict::fail;
       result.reason = fmt::format("the errors diverge: from {} they climb to {}, above the first",
                                   to_text(lowest_, 3), to_text(end.y, 3));
       return result;
     }
-    if (options_.floor > 0 || !options_.allow_floor) return result;
+    if (result.verdict == Verdict::pass || options_.floor > 0 || !options_.allow_floor)
+      return result;
     for (const double margin : {1, 10, 100}) {  // the lowest errors may lie below the noise
       if (const auto before = judge_before_round_off(margin * lowest_)) return *before;
     }

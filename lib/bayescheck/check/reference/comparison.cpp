@@ -11,16 +11,22 @@ constexpr double tolerance = 1e-6;
 }  // namespace
 
 std::string Failure::text() const {
-  const std::string what = state ? fmt::format("state {}", *state + 1) : "the log-likelihood";
-  return fmt::format(
-      "step {}: {}", step + 1,
-      cause == Cause::overflow ? what + " overflows, since no double holds its value or its "
-                                        "variance. If it is unstable, observe it or leave it out"
-      : cause == Cause::singular
-          ? "the innovation covariance is singular: some datum has no variance of its own. Give it "
-            "some in R, or leave it out"
-          : what + " cannot be known to 1e-6 of an sd. It hangs on the last digits of a singular "
-                   "cov, Q or R, or on more than 400 digits. Add some variance to the diagonal");
+  const std::string what = fmt::format("step {}: {}", step + 1,
+                                       cause == Cause::singular ? "the innovation covariance"
+                                       : state ? fmt::format("state {}", *state + 1)
+                                               : "the log-likelihood");
+  if (cause == Cause::singular) {
+    return what + " is singular: some datum has no variance of its own. Give it some in R, or "
+                  "leave it out";
+  }
+  if (cause == Cause::rounding) {
+    return what + " cannot be known to 1e-6 of an sd. It hangs on the last digits of a singular "
+                  "cov, Q or R, or on more than 400 digits. Add some variance to the diagonal";
+  }
+  return what + " overflows" +
+         (state ? ": no double holds its mean or its variance. If it is unstable, observe it or "
+                  "leave it out"
+                : ": the datum is too far from its forecast");
 }
 
 // An exact datum leaves an sd of 0, of which no error is a small share. The process noise that
@@ -37,12 +43,20 @@ Comparison::Comparison(const ConstantModel& model, bool has_exact_data, bool cov
   least_sd_ = least_sd_.cwiseMax(1e-150);
 }
 
-std::optional<Failure> Comparison::record(const Grid<double>& run, const Grid<double>& twin,
-                                          Index step, Estimates& estimates) {
-  const Index n = run.rows;
-  const Index column = step - estimates.first;
-  const auto a = view(run).leftCols(n);
-  const auto b = view(twin).leftCols(n);
+void Trace::resize(Index dimension, const Matrix& data) {
+  states.resize(dimension * (dimension + 1), data.cols());
+  white.resizeLike(data);
+  log_likelihoods.resize(data.cols());
+}
+
+std::optional<Failure> Comparison::compare_states(const Both<Trace>& traces, Index column,
+                                                  Estimates& estimates) {
+  const Index n = sd_.size();
+  const Index step = estimates.first + column;
+  const auto run = Matrix::Map(&traces[0].states(0, column), n, n + 1);
+  const auto twin = Matrix::Map(&traces[1].states(0, column), n, n + 1);
+  const auto a = run.leftCols(n);
+  const auto b = twin.leftCols(n);
   for (Index i = 0; i < n; ++i) {
     const double variance = a.row(i).squaredNorm();
     const double mean = estimates.means(i, column) = run(i, n);
@@ -63,12 +77,22 @@ std::optional<Failure> Comparison::record(const Grid<double>& run, const Grid<do
   return std::nullopt;
 }
 
-std::optional<Failure> Comparison::compare(const Both<long double>& log_likelihoods, Index step) {
-  const auto [run, twin] = log_likelihoods;
-  if (std::isnan(run)) return Failure{Cause::singular, step, {}};
-  if (!(std::abs(twin - run) <= tolerance + 1e-11 * std::abs(run)))
-    return Failure{Cause::rounding, step, {}};
-  if (std::abs(run) > std::numeric_limits<double>::max()) return Failure{Cause::overflow, step, {}};
+std::optional<Failure> Comparison::compare(const Both<Trace>& traces, Index first,
+                                           Estimates& estimates) {
+  const Index n = sd_.size();
+  const Index count = traces[0].states.cols();
+  estimates = {first, Matrix(n, count), Matrix(n, count), Matrix(covariances_ ? n * n : 0, count),
+               traces[0].white};
+  for (Index t = 0; t < count; ++t) {
+    const long double run = traces[0].log_likelihoods[t];
+    const long double twin = traces[1].log_likelihoods[t];
+    if (std::isnan(run)) return Failure{Cause::singular, first + t, {}};
+    if (const auto failure = compare_states(traces, t, estimates)) return failure;
+    if (!(std::abs(twin - run) <= tolerance + 1e-11 * std::abs(run)))
+      return Failure{Cause::rounding, first + t, {}};
+    if (std::abs(run) > std::numeric_limits<double>::max())
+      return Failure{Cause::overflow, first + t, {}};
+  }
   return std::nullopt;
 }
 

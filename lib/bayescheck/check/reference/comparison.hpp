@@ -20,16 +20,31 @@ struct Failure {
   [[nodiscard]] std::string text() const;
 };
 
+/// What a pass finds at each step of a stretch, rounded to doubles.
+struct Trace {
+  Matrix states;  ///< each [A m] in one column
+  Matrix white;
+  std::vector<long double> log_likelihoods;  ///< of all the data so far
+
+  void resize(Index dimension, const Matrix& data);
+
+  template <typename T>
+  void record(Index step, const Grid<T>& state) {
+    for (Index i = 0; i < states.rows(); ++i) states(i, step) = static_cast<double>(state.cells[i]);
+  }
+};
+
 class Comparison {
  public:
   Comparison(const ConstantModel& model, bool has_exact_data, bool covariances);
 
-  /// Fills the step's column from the run's [A m], if its twin's agrees.
-  std::optional<Failure> record(const Grid<double>& run, const Grid<double>& twin, Index step,
-                                Estimates& estimates);
-  static std::optional<Failure> compare(const Both<long double>& log_likelihoods, Index step);
+  /// Gives the run's estimates, up to the first step at which its twin parts from it.
+  std::optional<Failure> compare(const Both<Trace>& traces, Index first, Estimates& estimates);
 
  private:
+  std::optional<Failure> compare_states(const Both<Trace>& traces, Index column,
+                                        Estimates& estimates);
+
   bool covariances_;
   Vector least_sd_;
   Vector sd_;

@@ -20,7 +20,8 @@ struct Grid {
   std::vector<T> cells{};
 
   void set_zero(Index new_rows, Index new_cols) {
-    cells.assign((rows = new_rows) * (cols = new_cols), T(0));
+    cells.clear();
+    cells.resize((rows = new_rows) * (cols = new_cols));
   }
   T& operator()(Index i, Index j) { return cells[i + j * rows]; }
   const T& operator()(Index i, Index j) const { return cells[i + j * rows]; }
@@ -52,8 +53,9 @@ struct Corner {
 template <typename From, typename To>
 void copy(Index rows, Index cols, const Corner<From>& from, const Corner<To>& to) {
   for (Index j = 0; j < cols; ++j) {
-    for (Index i = 0; i < rows; ++i)
-      to.grid(to.row + i, to.col + j) = from.grid(from.row + i, from.col + j);
+    auto* target = &to.grid(to.row, to.col + j);
+    const auto* source = &from.grid(from.row, from.col + j);
+    for (Index i = 0; i < rows; ++i) target[i] = source[i];
   }
 }
 

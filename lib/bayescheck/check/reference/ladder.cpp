@@ -2,10 +2,12 @@
 
 #include <bayescheck/check/reference/comparison.hpp>
 #include <bayescheck/check/reference/recursion.hpp>
+#include <bayescheck/core/parallel.hpp>
 
+#include <boost/mp11/algorithm.hpp>
 #include <boost/multiprecision/cpp_bin_float.hpp>
 
-#include <memory>
+#include <variant>
 
 namespace bayescheck::reference {
 namespace {
@@ -14,122 +16,83 @@ template <unsigned Digits>
 using Decimal = boost::multiprecision::number<boost::multiprecision::cpp_bin_float<Digits>,
                                               boost::multiprecision::et_off>;
 using Widest = Decimal<400>;
-constexpr int rungs = 4;
 
 // What passes from one stretch to the next.
 struct Checkpoint {
-  Both<Grid<Widest>> states{};  // empty at the start
-  Both<long double> log_likelihoods{};
+  Grid<Widest> state{};  // empty at the start
+  long double log_likelihood = 0;
 };
 
-struct Stretch {
-  Checkpoint start;
-  int rung = 0;
-};
-
-struct Rung {
-  virtual ~Rung() = default;
-  virtual std::optional<Failure> filter(Checkpoint& at, const Matrix& data, Estimates& out) = 0;
-  /// Over the stretch that it filtered last, from the law of z at its end.
-  virtual std::optional<Failure> smooth(Both<Grid<Widest>>& z, Estimates& out) = 0;
-};
-
+// The run or its twin, over one stretch. Each may have a thread, and so has its own cache lines.
 template <typename T>
-class RungOf final : public Rung {
+class alignas(64) Pass {
  public:
-  RungOf(const ConstantModel& model, const ReferenceRun& run)
-      : smooths_(run.on_smoothed != nullptr),
-        comparison_(model, cholesky<Fine>(model.R, 0).singular, run.covariances) {
-    const auto cov = roots(model.cov);
-    const auto q = roots(model.Q);
-    const auto r = roots(model.R);
-    for (const int k : {0, 1}) {
-      dynamics_[k] = {to_grid(model.F).cast<T>(), q[k]};
-      observation_[k] = {to_grid(model.H).cast<T>(), r[k]};
-      initial_[k] = cov[k];
-      initial_[k].cells.insert(initial_[k].cells.end(), model.mean.begin(), model.mean.end());
-      ++initial_[k].cols;
-    }
+  Pass(const ConstantModel& model, bool smooths, bool is_twin)
+      : smooths_(smooths),
+        recursion_(is_twin),
+        initial_(root(model.cov, is_twin)),
+        dynamics_{to_grid(model.F).cast<T>(), root(model.Q, is_twin)},
+        observation_{to_grid(model.H).cast<T>(), root(model.R, is_twin)} {
+    initial_.cells.insert(initial_.cells.end(), model.mean.begin(), model.mean.end());
+    ++initial_.cols;
   }
 
-  std::optional<Failure> filter(Checkpoint& at, const Matrix& data, Estimates& out) override {
-    Both<Grid<T>> states = out.first == 0 ? initial_ : cast<T>(at.states);
-    Both<long double> log_likelihoods = at.log_likelihoods;
-    recursions_[1].reseed(out.first);
+  void filter(Checkpoint& at, Index first, const Matrix& data, Trace& trace) {
+    Grid<T> state = first == 0 ? initial_ : at.state.cast<T>();
+    long double log_likelihood = at.log_likelihood;
+    recursion_.reseed(first);
     history_.resize(smooths_ ? data.cols() : 0);
+    trace.resize(state.rows, data);
     for (Index t = 0; t < data.cols(); ++t) {
-      for (const int k : {1, 0}) {
-        Link<T>* link = smooths_ ? &history_[t].links[k] : nullptr;
-        recursions_[k].predict(states[k], dynamics_[k], link);
-        log_likelihoods[k] +=
-            recursions_[k].update(states[k], observation_[k], data.col(t), out.white.col(t), link);
-      }
-      auto failure = Comparison::compare(log_likelihoods, out.first + t);
-      if (!failure) failure = record(states, out.first + t, out);
-      if (failure) return failure;
-      if (smooths_) history_[t].states = states;
+      Link<T>* link = smooths_ ? &history_[t].second : nullptr;
+      recursion_.predict(state, dynamics_, link);
+      log_likelihood +=
+          recursion_.update(state, observation_, data.col(t), trace.white.col(t), link);
+      trace.record(t, state);
+      trace.log_likelihoods[t] = log_likelihood;
+      if (smooths_) history_[t].first = state;
     }
-    at = {cast<Widest>(states), log_likelihoods};
-    return std::nullopt;
+    at = {state.template cast<Widest>(), log_likelihood};
   }
 
-  std::optional<Failure> smooth(Both<Grid<Widest>>& at, Estimates& out) override {
-    Both<Grid<T>> z = cast<T>(at);
+  void smooth(Grid<Widest>& at, Trace& trace) {
+    Grid<T> z = at.cast<T>();
     for (Index t = std::ssize(history_) - 1; t >= 0; --t) {
-      Both<Grid<T>> states;
-      for (const int k : {0, 1}) {
-        states[k] = recursions_[k].smoothed(history_[t].states[k], z[k]);
-        recursions_[k].step_back(z[k], history_[t].links[k]);
-      }
-      if (const auto failure = record(states, out.first + t, out)) return failure;
+      trace.record(t, recursion_.smoothed(history_[t].first, z));
+      recursion_.step_back(z, history_[t].second);
     }
-    at = cast<Widest>(z);
-    return std::nullopt;
+    at = z.template cast<Widest>();
   }
 
  private:
-  using Fine = std::conditional_t<std::is_same_v<T, Widest>, Widest, Decimal<50>>;
-  struct Step {
-    Both<Grid<T>> states;
-    Both<Link<T>> links;
-  };
-
-  template <typename To, typename From>
-  static Both<Grid<To>> cast(const Both<Grid<From>>& grids) {
-    return {grids[0].template cast<To>(), grids[1].template cast<To>()};
-  }
-
   // The twin gets more than all that the run's factor leaves out.
-  static Both<Grid<T>> roots(const Matrix& covariance) {
-    const Root<Fine> root = cholesky<Fine>(covariance, 0);
-    const Fine inflation = 4 * covariance.rows() * root.remainder;
-    auto factors = cast<T, Fine>(
-        {root.factor, root.singular ? cholesky(covariance, inflation).factor : root.factor});
-    for (Grid<T>& factor : factors) reflect_rows(factor, factor.rows, factor.cols);
-    return factors;
-  }
-
-  std::optional<Failure> record(const Both<Grid<T>>& states, Index step, Estimates& out) {
-    if constexpr (std::is_same_v<T, double>) {
-      return comparison_.record(states[0], states[1], step, out);
-    } else {
-      const auto [run, twin] = cast<double>(states);
-      return comparison_.record(run, twin, step, out);
-    }
+  static Grid<T> root(const Matrix& covariance, bool is_twin) {
+    using Fine = std::conditional_t<std::is_same_v<T, Widest>, Widest, Decimal<50>>;
+    Root<Fine> fine = cholesky<Fine>(covariance, 0);
+    if (is_twin && fine.singular)
+      fine = cholesky<Fine>(covariance, 4 * covariance.rows() * fine.remainder);
+    Grid<T> factor = fine.factor.template cast<T>();
+    reflect_rows(factor, factor.rows, factor.cols);
+    return factor;
   }
 
   bool smooths_;
-  Comparison comparison_;
-  Both<Grid<T>> initial_;
-  Both<Map<T>> dynamics_, observation_;
-  Both<Recursion<T>> recursions_{Recursion<T>(false), Recursion<T>(true)};
-  std::vector<Step> history_;
+  Recursion<T> recursion_;
+  Grid<T> initial_;
+  Map<T> dynamics_, observation_;
+  std::vector<std::pair<Grid<T>, Link<T>>> history_;
 };
+
+using AnyPass = std::variant<Pass<double>, Pass<long double>, Pass<Decimal<50>>, Pass<Widest>>;
+constexpr int rungs = std::variant_size_v<AnyPass>;
 
 class Ladder {
  public:
   Ladder(const ConstantModel& model, const ReferenceRun& run)
-      : model_(model), run_(run), least_rungs_((run.steps + length_ - 1) / length_) {}
+      : model_(model),
+        run_(run),
+        comparison_(model, cholesky<Decimal<50>>(model.R, 0).singular, run.covariances),
+        least_rungs_((run.steps + length_ - 1) / length_) {}
 
   // A stretch may fail at every precision for the errors that it inherits. Then all up to it take
   // more digits, and if that does not help, all after it too.
@@ -137,7 +100,7 @@ class Ladder {
     for (int attempt = 0;; ++attempt) {
       std::optional<Failure> failure = filter();
       if (!failure && run_.on_smoothed) failure = smooth();
-      if (!failure) return static_cast<double>(end_.log_likelihoods[0]);
+      if (!failure) return static_cast<double>(end_[0].log_likelihood);
       const int least = 1 + attempt / 2;
       if (least == rungs || failure->cause == Failure::Cause::overflow)
         throw std::range_error(failure->text());
@@ -148,46 +111,62 @@ class Ladder {
   }
 
  private:
-  Rung& rung(int k) {
-    if (rungs_[k]) return *rungs_[k];
-    if (k == 0) rungs_[k] = std::make_unique<RungOf<double>>(model_, run_);
-    if (k == 1) rungs_[k] = std::make_unique<RungOf<long double>>(model_, run_);
-    if (k == 2) rungs_[k] = std::make_unique<RungOf<Decimal<50>>>(model_, run_);
-    if (k == 3) rungs_[k] = std::make_unique<RungOf<Widest>>(model_, run_);
-    return *rungs_[k];
+  struct Stretch {
+    Both<Checkpoint> start;
+    int rung;
+  };
+
+  // Calls work(pass, k) on the run, k = 0, and on its twin.
+  template <typename Work>
+  void on_both(int rung, const Work& work) {
+    run_tasks(2, run_.threads, [&](Index k) {
+      std::optional<AnyPass>& pass = passes_[rung][k];
+      const auto build = [&](auto precision) {
+        if (!pass && rung == int{precision})
+          pass.emplace(std::in_place_index<decltype(precision)::value>, model_,
+                       run_.on_smoothed != nullptr, k == 1);
+      };
+      boost::mp11::mp_for_each<boost::mp11::mp_iota_c<rungs>>(build);
+      std::visit([&](auto& chosen) { work(chosen, k); }, *pass);
+    });
   }
 
-  std::optional<Failure> filter_stretch(Index index, int precision, Checkpoint& at) {
-    const Index n = model_.mean.size();
-    const Index first = index * length_;
-    const Index count = std::min(length_, run_.steps - first);
-    out_ = {first, Matrix(n, count), Matrix(n, count), Matrix(run_.covariances ? n * n : 0, count),
-            Matrix(model_.R.rows(), count)};
-    return rung(precision).filter(at, run_.data(first, count), out_);
+  Both<Checkpoint> filter_stretch(Index first, Stretch stretch) {
+    const Matrix data = run_.data(first, std::min(length_, run_.steps - first));
+    on_both(stretch.rung,
+            [&](auto& pass, Index k) { pass.filter(stretch.start[k], first, data, traces_[k]); });
+    return std::move(stretch.start);
   }
 
   std::optional<Failure> filter() {
     end_ = {};
     stretches_.clear();
-    for (Index k = 0; k < std::ssize(least_rungs_); ++k) {
-      Stretch stretch{run_.on_smoothed ? end_ : Checkpoint(), least_rungs_[k]};
-      while (const auto failure = filter_stretch(k, stretch.rung, end_)) {
-        const bool overflows = failure->cause == Failure::Cause::overflow && stretch.rung > 0;
-        if (overflows || ++stretch.rung == rungs) return failure;
+    for (Index first = 0; first < run_.steps; first += length_) {
+      Stretch stretch{end_, least_rungs_[first / length_]};
+      for (;; ++stretch.rung) {
+        end_ = filter_stretch(first, stretch);
+        const std::optional<Failure> failure = comparison_.compare(traces_, first, out_);
+        if (!failure) break;
+        if (stretch.rung == rungs - 1 ||
+            (failure->cause == Failure::Cause::overflow && stretch.rung > 0))
+          return failure;
       }
-      stretches_.push_back(std::move(stretch));
+      if (run_.on_smoothed) stretches_.push_back(std::move(stretch));
       run_.on_filtered(out_);
     }
     return std::nullopt;
   }
 
+  // Each stretch is filtered again, to the same digits, for its links.
   std::optional<Failure> smooth() {
     const Index n = model_.mean.size();
     Both<Grid<Widest>> z;
     z.fill(to_grid(Matrix::Identity(n, n + 1)).cast<Widest>());
-    for (Index k = std::ssize(stretches_) - 1; k >= 0; --k) {
-      filter_stretch(k, stretches_[k].rung, stretches_[k].start);
-      if (auto failure = rung(stretches_[k].rung).smooth(z, out_)) {
+    for (; !stretches_.empty(); stretches_.pop_back()) {
+      const Index first = (std::ssize(stretches_) - 1) * length_;
+      filter_stretch(first, stretches_.back());
+      on_both(stretches_.back().rung, [&](auto& pass, Index k) { pass.smooth(z[k], traces_[k]); });
+      if (auto failure = comparison_.compare(traces_, first, out_)) {
         failure->cause = Failure::Cause::rounding;  // smoothing only lowers a variance
         return failure;
       }
@@ -198,11 +177,13 @@ class Ladder {
 
   const ConstantModel& model_;
   const ReferenceRun& run_;
+  Comparison comparison_;
   Index length_ = 64 + 2 * std::lround(std::sqrt(run_.steps));
   std::vector<int> least_rungs_;
-  std::array<std::unique_ptr<Rung>, rungs> rungs_;
+  std::array<Both<std::optional<AnyPass>>, rungs> passes_;
   std::vector<Stretch> stretches_;
-  Checkpoint end_;
+  Both<Checkpoint> end_;
+  Both<Trace> traces_;
   Estimates out_;
 };
 

@@ -37,7 +37,7 @@ class Recursion {
     stack(dynamics, state, link != nullptr ? n : 0);
     for (Index i = n; i < array_.rows; ++i) {
       array_(i, i) = 1;
-      disturb(i, n, 1);
+      disturb(i, n, 2 * n, 1);
     }
     reflect_rows(array_, n, 2 * n);
     copy(n, n, Corner{array_}, Corner{state});
@@ -66,7 +66,8 @@ class Recursion {
     stack(k == y.size() ? observation : seen_part(observation), state, link != nullptr ? 2 * n : n);
     copy(n, n, Corner{state}, Corner{array_, k, k});
     if (link != nullptr) copy(n, n, Corner{link->back.matrix}, Corner{array_, k + n, k});
-    for (Index i = 0; i < array_.rows - k; ++i) disturb(k + i, k, i < n ? state_sizes_[i] : T(1));
+    for (Index i = 0; i < array_.rows - k; ++i)
+      disturb(k + i, k, k + n, i < n ? state_sizes_[i] : T(1));
     reflect_rows(array_, k, k + n);
 
     long double log_likelihood = 0;
@@ -111,21 +112,24 @@ class Recursion {
   }
 
  private:
-  T draw() {
-    const double u = random_.uniform() - 0.5;
+  // Of either sign, and from ½ to 1 in size.
+  static double draw(Random& random) {
+    const auto u = static_cast<double>(static_cast<std::int64_t>(random.bits())) * 0x1p-64;
     return u + std::copysign(0.5, u);
   }
 
-  void disturb(Index row, Index first, const T& size) {
+  void disturb(Index row, Index first, Index end, const T& size) {
     if (!is_twin_) return;
     const T amount = error_ * size;
-    for (Index j = first; j + 1 < array_.cols; ++j) array_(row, j) += amount * draw();
+    Random random = random_;  // a copy stays in registers
+    for (Index j = first; j < end; ++j) array_(row, j) += amount * draw(random);
+    random_ = random;
   }
 
   // The rounding of a sum is never more than the smaller term.
   void add(T& sum, const T& change, const T& size) {
     sum += change;
-    if (is_twin_) sum += (error_ * size + std::min<T>(error_ * abs(sum), size)) * draw();
+    if (is_twin_) sum += (error_ * size + std::min<T>(error_ * abs(sum), size)) * draw(random_);
   }
 
   // Begins the array with [noise, matrix·state]. Rounding changes each row by a share of its terms.
@@ -143,20 +147,21 @@ class Recursion {
         state_sizes_[i] = std::max<T>(state_sizes_[i], abs(state(i, j)));
     }
     for (Index i = 0; i < matrix.rows; ++i) {
+      T size = 0;
       T mean_size = 0;
       Index roundings = -1;  // none if the row only copies a component
-      for (Index j = 0; j < noise.cols; ++j)
-        row_sizes_[i] = std::max<T>(row_sizes_[i], abs(noise(i, j)));
+      for (Index j = 0; j < noise.cols; ++j) size += abs(noise(i, j));
       for (Index j = 0; j < n; ++j) {
-        row_sizes_[i] += abs(matrix(i, j)) * state_sizes_[j];
-        mean_size += abs(matrix(i, j) * state(j, n));
-        roundings += matrix(i, j) == 0 ? 0 : abs(matrix(i, j)) == 1 ? 1 : 2;
+        const T entry = abs(matrix(i, j));
+        if (entry == 0) continue;
+        size += entry * state_sizes_[j];
+        mean_size += entry * abs(state(j, n));
+        roundings += entry == 1 ? 1 : 2;
       }
-      if (!is_twin_) continue;
-      disturb(i, noise.cols, row_sizes_[i]);
-      for (Index j = 0; j < std::min(i + 1, noise.cols); ++j)
-        array_(i, j) += error_ * row_sizes_[i] * draw();
-      if (roundings > 0) array_(i, array_.cols - 1) += error_ * mean_size * draw();
+      row_sizes_[i] = size;
+      disturb(i, 0, std::min(i + 1, noise.cols), size);
+      disturb(i, noise.cols, noise.cols + n, size);
+      if (roundings > 0) disturb(i, noise.cols + n, array_.cols, mean_size);
     }
   }
 

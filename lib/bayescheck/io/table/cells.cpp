@@ -50,11 +50,12 @@ std::optional<Cell> parse_date(const std::string& text) {
     std::tm t{};
     const char* rest = strptime(text.c_str(), spelling.data(), &t);
     if (rest == nullptr || (*rest != '\0' && *rest != ' ' && *rest != 'T')) continue;
-    if (*rest != '\0' && strptime(rest + 1, "%I:%M:%S %p", &t) == nullptr)
-      strptime(rest + 1, "%T", &t);
+    const char* end = *rest == '\0' ? rest : strptime(rest + 1, "%I:%M:%S %p", &t);
+    if (end == nullptr) end = strptime(rest + 1, "%T", &t);
+    const double seconds = t.tm_sec + (end != nullptr && *end == '.' ? std::atof(end) : 0);
     const auto order = [&](int month, int day) {
-      return ((t.tm_year * 13.0 + month) * 32 + day) * 1e6 + t.tm_hour * 1e4 + t.tm_min * 1e2 +
-             t.tm_sec;
+      return ((((t.tm_year * 13.0 + month) * 32 + day) * 24 + t.tm_hour) * 60 + t.tm_min) * 62 +
+             seconds;
     };
     Cell cell{
         Kind::date, not_a_number, {order(t.tm_mon + 1, t.tm_mday), order(t.tm_mon + 1, t.tm_mday)}};
@@ -69,6 +70,8 @@ std::optional<Cell> parse_date(const std::string& text) {
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
+  const auto is_plain = [](unsigned char c) { return c > ' ' && c < 128; };
+  if (text.empty() || (is_plain(text.front()) && is_plain(text.back()))) return text;
   for (std::size_t size = 0; size != text.size();) {
     size = text.size();
     for (const std::string_view blank : {" ", "\t", "\u00A0", "\x1A"}) {
@@ -99,7 +102,8 @@ bool LineReader::next(Line& line) {
   while (ends_within_cell() && number < line.number + 100 && file.append_line(line.text += ' '))
     ++number;
   const std::string_view kept = std::string_view(line.text).substr(0, line.text.find(" # "));
-  if (has_comments && has_digit(kept) && !has_open_quote(kept)) line.text.resize(kept.size());
+  if (has_comments && kept.size() < line.text.size() && has_digit(kept) && !has_open_quote(kept))
+    line.text.resize(kept.size());
   return true;
 }
 
@@ -145,7 +149,10 @@ Cell parse_cell(std::string_view text, bool fractions) {
   const auto c = static_cast<unsigned char>(text[0]);
   const bool is_word =
       std::isalpha(c) != 0 || c == '#' || (c >= 0xC3 && c != 0xE2) || !has_digit(text);
-  return {is_word && c != 0xEF && !starts_with_error_value(text) ? Kind::word : Kind::slip,
+  const bool wraps_a_number = text.ends_with(')') && text.find('.', text.find('(')) != npos &&
+                              has_digit(text);  // tensor(0.5)
+  return {is_word && c != 0xEF && !wraps_a_number && !starts_with_error_value(text) ? Kind::word
+                                                                                    : Kind::slip,
           not_a_number};
 }
 

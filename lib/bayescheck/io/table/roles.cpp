@@ -76,7 +76,7 @@ void Roles::choose_coordinates(Content content) {
     const bool nameless = column.name.empty() && table.columns.size() > 1;
     return !(nameless && &column == table.columns.data() && table.header == Header::row) &&
            (column.numbers > 0 ||
-            (column.text.empty() ? !nameless : column.text_kind == Cell::Kind::slip)) &&
+            (column.text.empty() ? !nameless : column.words + column.dates == 0)) &&
            !column.name.starts_with("Unnamed: ") && !column.name.ends_with("__");
   };
   const Columns plain = unused([&](const Column& column) {
@@ -109,15 +109,22 @@ void Roles::choose_coordinates(Content content) {
 
 // The clock is the first column of dates, or else the first that is named as one.
 void Roles::check_order() const {
-  Columns clocks = unused(&Column::dates);
-  if (clocks.empty()) clocks = unused(is_clock);
+  const Columns clocks =
+      unused([](const Column& column) { return column.dates > 0 || is_clock(column); });
   if (clocks.empty()) return;
-  const Column& clock = table.columns[clocks[0]];
+  const std::size_t k =
+      std::ranges::max(clocks, {}, [&](auto i) { return table.columns[i].dates > 0; });
+  const Column& clock = table.columns[k];
   const auto [sooner, later] = std::ranges::minmax(clock.first_fall);
-  if (sooner > 0 || (clock.dates > 0 && clock.text_kind != Cell::Kind::date)) {
-    refuse(table.at(sooner > 0 ? later : clock.text_place, clocks[0]),
-           "{}. Sort the steps oldest first, or say --keep-order to take the rows as they stand",
-           sooner > 0 ? "time goes backwards" : "is no date");
+  for (const auto& [place, why] :
+       {std::pair(sooner > 0 ? later : 0, "time goes backwards"),
+        {clocks.size() == 1 ? clock.first_repeat : 0, "time stands still"},
+        {clock.dates > 0 && clock.words > 0 ? clock.text_place : 0, "is no date"}}) {
+    if (place == 0) continue;
+    refuse(table.at(place, k),
+           "{}. Give each step one row, oldest first, or say --keep-order to take the rows as they "
+           "stand",
+           why);
   }
 }
 

@@ -31,11 +31,10 @@ class Reader {
     }
     split(line.text, layout_.delimiter, cells_);
     if (line.is_comment) return add_comment(line);
-    const auto filled = std::ssize(cells_) - std::ranges::count(cells_, "");
+    const auto filled =
+        std::ssize(cells_) - std::ranges::count_if(cells_, &std::string_view::empty);
     if (filled == 0 && (!series || line.number < layout_.first_line)) return;
-    if (line.number < layout_.first_line ||
-        (!series && width_ > 1 && (filled == 1 || cells_.size() < width_) &&
-         count(Kind::word) == filled)) {
+    if (line.number < layout_.first_line || is_title(line, filled)) {
       return note(
           fmt::format("line {} is taken for a title: {}", line.number, excerpt(line.text, 60)));
     }
@@ -76,6 +75,17 @@ class Reader {
  private:
   [[nodiscard]] Index count(Kind kind) const {
     return std::ranges::count(cells_, kind, [](auto cell) { return parse_cell(cell).kind; });
+  }
+
+  // Words alone, and not in the shape of a row. In a series or a table of errors they may stand for
+  // a gap or a failed run, so there only a rule of dashes is one.
+  [[nodiscard]] bool is_title(const Line& line, Index filled) const {
+    if (width_ == 1 || (filled > 1 && cells_.size() >= width_) || filled == 0 ||
+        count(Kind::word) < filled)
+      return false;
+    return options_.content == Content::points ||
+           (cells_.size() == 1 && line.text.find_first_not_of("-=_+`") == npos &&
+            line.text.size() > 2);
   }
 
   void note(const std::string& text) {
@@ -155,6 +165,7 @@ void Column::see(const Cell& cell, std::string_view spelling, Place place) {
       (text.empty() || (text_kind == Kind::date && cell.kind != Kind::date))) {
     std::tie(text, text_kind, text_place) = std::tuple(excerpt(spelling, 60), cell.kind, place);
   }
+  words += cell.kind == Kind::word ? 1 : 0;
   if (cell.kind != Kind::number && cell.kind != Kind::date) return;
   ++(cell.kind == Kind::number ? numbers : dates);
   increments += cell.value == last[0] + 1 ? 1 : 0;
@@ -163,6 +174,8 @@ void Column::see(const Cell& cell, std::string_view spelling, Place place) {
   for (const int way : {0, 1}) {
     if (!(cell.order[way] >= last[way]) && first_fall[way] == 0) first_fall[way] = place;
   }
+  if (first_repeat == 0 && (cell.order[0] == last[0] || cell.order[1] == last[1]))
+    first_repeat = place;
   last = cell.order;
 }
 

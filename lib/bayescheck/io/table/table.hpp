@@ -27,9 +27,9 @@ using Place = double;
 struct Column {
   std::string name;    ///< empty if it has none
   std::string text{};  ///< the first cell that is no number or gap, and if possible no date
-  Place text_place = 0;
+  Place text_place = 0, first_repeat = 0;
   Cell::Kind text_kind = Cell::Kind::missing;
-  Index numbers = 0, dates = 0, increments = 0;  ///< an increment is a rise by 1
+  Index numbers = 0, dates = 0, words = 0, increments = 0;  ///< an increment is a rise by 1
   bool whole = true, varies = false;
   std::array<double, 2> last{-infinity, -infinity}, first_fall{};  ///< in each Cell::order
 

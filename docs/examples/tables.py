@@ -32,3 +32,10 @@ level = np.cumsum(rng.standard_normal(100))
 save("levels.csv", day=np.arange(100), level=level + 2 * rng.standard_normal(100))
 with open("model.json", "w") as file:
     json.dump({"mean": [0], "cov": [[100]], "F": [[1]], "Q": [[1]], "H": [[1]], "R": [[4]]}, file)
+
+for name, spread in [("wide", 1.0), ("narrow", 0.75)]:
+    for chain in range(1, 5):
+        x = rng.standard_normal((1000, 2))
+        for t in range(1, 1000):
+            x[t] = 0.8 * x[t - 1] + 0.6 * x[t]
+        save(f"{name}-{chain}.csv", mu=x[:, 0], tau=5 + spread * x[:, 1])

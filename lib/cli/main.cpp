@@ -65,8 +65,8 @@ class Command {
               ->check(CLI::IsMember({"header", "data"})),
           option("--hash", table.hash, "", "What a line that starts with # is")
               ->check(CLI::IsMember({"comment", "text"})),
-          option("--delimiter", table.delimiter, "", "What separates the cells")
-              ->check(CLI::IsMember({",", ";", "|", " ", "\t"})),
+          option("--delimiter", table.delimiter, "CHAR", "A comma, semicolon, bar, space or tab")
+              ->check(CLI::IsMember({",", ";", "|", " ", "\t"}).description("")),
           flag("--decimal-comma", table.decimal_comma, "1,234 is one number, and less than 2"),
           flag("--wide", table.wide, "Far more columns than rows are meant")}) {
       doubt->group("Where a table leaves doubt");

@@ -127,8 +127,14 @@ Page conclude(const Sensitivity& result, const SensitivityArguments& arguments,
     return page(Verdict::inconclusive, "inconclusive",
                 "the distances describe these samples and not the priors, since " + result.doubt);
   }
-  if (!arguments.posterior && !result.doubt.empty())
+  if (arguments.posterior &&
+      std::round(std::ranges::min(result.weighted_size)) < fewest_posterior_draws) {
+    return page(Verdict::inconclusive, "inconclusive",
+                fmt::format("each posterior needs {} draws or more", fewest_posterior_draws));
+  }
+  if (!arguments.posterior && !result.doubt.empty()) {
     return page(Verdict::inconclusive, "inconclusive", result.doubt);
+  }
   return page(
       Verdict::pass, "done",
       fmt::format(

@@ -89,6 +89,11 @@ def test_a_likelihood_is_not_counted_twice():
         assert result["quantities"]["x"]["sd"][0] == pytest.approx(sd, abs=0.03)
 
 
+def test_a_handful_of_posterior_draws_is_inconclusive():
+    run = bayescheck("sensitivity", save("a", "x", [1.5, 2]), save("b", "x", [9, 8]), "--posterior")
+    assert run.code == 3 and "moved" not in run.out
+
+
 def chain(rng, correlation, rows, columns, lag=1):
     x = rng.standard_normal((rows, columns))
     for t in range(lag, rows):

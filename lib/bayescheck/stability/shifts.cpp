@@ -33,7 +33,9 @@ SumError sum_error(const Vector& terms) {
   Vector x = terms.stableNormalized();
   double time = 1;
   auto degrees = static_cast<double>(x.size());
-  for (bool settled = false; x.size() >= 8;) {
+  // Without a hint of it at lag 1, only clear evidence raises the time above 1.
+  bool settled = x.head(x.size() - 1).dot(x.tail(x.size() - 1)) * std::sqrt(degrees) < 1;
+  while (x.size() >= 8) {
     const auto n = static_cast<double>(x.size());
     const auto covariance = [&](Index lag) {
       return x.head(x.size() - lag).dot(x.tail(x.size() - lag));
@@ -47,7 +49,7 @@ SumError sum_error(const Vector& terms) {
     const double windows = n / static_cast<double>(2 * lags - 1);
     const double estimate = sum * windows / (windows - 1);  // the terms' own mean was taken off
     if (!settled || estimate > time * std::pow(1 + 4 * std::sqrt(2 / (9 * windows)), 3)) {
-      time = std::max(estimate, settled || x.size() == terms.size() ? 1 : time);
+      time = std::max(estimate, time);
       degrees = windows - 1;
       settled = lags < most_lags;
     }

@@ -211,9 +211,11 @@ Exit sensitivity(const SensitivityArguments& arguments) {
                              .has_formulas = true,
                              .figures = distance_figures(result)});
   }
+  text += fmt::format("{}: {}\n", page.verdict_word, page.summary);
+  if (!with_distances) page.summary = shifts.headline() + "; " + page.summary;
   return publish(
-      page, [&](std::ostream& out) { out << Json::object(members).line(); },
-      fmt::format("{}{}: {}\n", text, page.verdict_word, page.summary), arguments.outputs);
+      page, [&](std::ostream& out) { out << Json::object(members).line(); }, text,
+      arguments.outputs);
 }
 
 }  // namespace bayescheck::cli

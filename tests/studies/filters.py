@@ -101,7 +101,7 @@ def hard_problem(rng):
 def solve(model, data, *options):
     files = {"model": json.dumps({key: np.asarray(value).tolist() for key, value in model.items()}),
              "data": {f"y{k}": data[:, k] for k in range(data.shape[1])}}
-    return run(files, "filter", "model", "data", *options)
+    return run(files, "filter", "model", "data", "--columns", ",".join(files["data"]), *options)
 
 
 def trial(rng):

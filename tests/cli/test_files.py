@@ -99,13 +99,3 @@ def test_a_signal_while_writing_leaves_no_draft():
 def test_an_unwritable_plan_does_not_hide_the_distance():
     run = bayescheck("distance", save("a", "x", [1.0]), "a", "--plan", "a/plan.csv")
     assert run.refused("cannot be written") and "W_2 = 0" in run.out
-
-
-def test_no_figure_depends_on_the_threads_of_blas():
-    rng = np.random.RandomState(1)
-    for name in "ab":
-        save(name, ",".join(f"x{k}" for k in range(100)) + ",loglik",
-             rng.standard_normal((120, 100)) + (name == "a"), np.zeros(120))
-    one, two = (bayescheck("sensitivity", "a", "b", "--json", env={"OPENBLAS_NUM_THREADS": count})
-                for count in "12")
-    assert one.json == two.json

@@ -122,6 +122,12 @@ def test_figures_do_not_depend_on_the_number_of_jobs():
     assert without_times(one) == without_times(three) and len(one["claims"]) == 4
 
 
+def test_figures_do_not_depend_on_the_threads_of_blas():
+    one, two = (bayescheck("verify", "Kalman.Units*:Kalman.Matches*", "--effort", "quick", "--json",
+                           env={"OPENBLAS_NUM_THREADS": count}).json for count in "12")
+    assert without_times(one) == without_times(two)
+
+
 def test_the_replay_command_repeats_the_failure():
     claims = fixture_suite("Red.*", "--seed", 77, "--effort", "quick", "--json").json["claims"]
     replayed = Run("sh", "-c", claims[0]["replay"] + " --json")

@@ -23,8 +23,9 @@ Exit distance(const DistanceArguments& arguments) {
 
   const auto csv = [&](std::ostream& out) {
     out << "row_a,row_b,mass\n";
-    for (const Move& move : plan)
+    for (const Move& move : plan) {
       out << fmt::format("{},{},{}\n", move.from + 1, move.to + 1, move.mass);
+    }
   };
   const auto json = [&](std::ostream& out) {
     out << Json::object({{"distance", result},

@@ -71,9 +71,10 @@ Answer solve(const ConstantModel& model, const Spool& data, const FilterArgument
   const bool keeps_all = as_json || arguments.outputs.file || arguments.outputs.report;
   Answer answer;
   for (const bool backwards : {false, true}) {
-    if (!backwards || arguments.smooth)
+    if (!backwards || arguments.smooth) {
       answer.tracks.emplace_back(keeps_all ? 0 : std::max<Index>(0, steps - shown_steps), steps,
                                  backwards);
+    }
   }
   Progress progress;
   ReferenceRun run{

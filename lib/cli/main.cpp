@@ -128,8 +128,9 @@ class Parser {
       for (const auto& [name, path] :
            {std::pair<std::string, std::optional<std::string>*>("--junit", &outputs.junit),
             {"--report", &outputs.report}}) {
-        if (words_[i] == name && i + 1 < words_.size() && !words_[i + 1].empty())
+        if (words_[i] == name && i + 1 < words_.size() && !words_[i + 1].empty()) {
           *path = words_[i + 1];
+        }
         if (words_[i].starts_with(name + "=")) *path = words_[i].substr(name.size() + 1);
       }
     }

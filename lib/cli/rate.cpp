@@ -17,8 +17,9 @@ constexpr std::size_t most_shown = 30;
 // A second step, such as dt beside h, would pass for an error.
 void choose_columns(table::Roles& roles, bool chosen) {
   const std::vector<std::string> names = roles.names(roles.coordinates);
-  if (names.size() < 2)
+  if (names.size() < 2) {
     refuse(roles.table.file, "needs 2 columns of numbers, but has {}", names[0]);
+  }
   const auto is_error = [pattern =
                              std::regex("err|rms|mse|mae|norm|resid|^(e|l1|l2|linf|h1)($|[^a-z])",
                                         std::regex::icase)](const std::string& name) {
@@ -41,8 +42,9 @@ void choose_columns(table::Roles& roles, bool chosen) {
 // With the wrong sign, errors that grow would pass, since the limit is put where they are small.
 void check_direction(const std::string& name, const RateArguments& arguments) {
   if (arguments.towards) return;
-  if (arguments.expect == 0)
+  if (arguments.expect == 0) {
     throw InputError("--expect 0 needs --towards, to say where the limit is");
+  }
   const bool to_zero = arguments.expect > 0;
   const std::regex other_way(to_zero ? "n|size|samples|draws|members|dofs?|cells|steps|iterations?"
                                      : "h|d[txy]|step|step_?size",

@@ -195,8 +195,9 @@ Exit sensitivity(const SensitivityArguments& arguments) {
 
   for (const Figure& figure : distance_figures(result)) {
     members.emplace_back(figure.key, with_distances ? figure.value : not_a_number);
-    if (with_distances)
+    if (with_distances) {
       text += fmt::format("{:<46} {}\n", figure.label, to_text(figure.value, figure.digits));
+    }
   }
   if (!result.ratio) members.emplace_back("ratio", not_a_number);
   members.emplace_back("posterior_distance_error",

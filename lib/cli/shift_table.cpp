@@ -60,9 +60,10 @@ std::string ShiftTable::headline() const {
   std::array<double, 2> widest{};  // of the sds, and of the means
   for (const Row& row : ranked()) {
     const auto& [before, after] = row.shift.values;
-    if (row.sd > 0)
+    if (row.sd > 0) {
       widest[row.is_mean] =
           std::max(widest[row.is_mean], (std::abs(after - before) + row.reach) / row.sd);
+    }
     if (!row.moved || named.size() == most_named) continue;
     named.push_back(row.is_mean
                         ? fmt::format("the {} by {:+.2g} sd", label(row), (after - before) / row.sd)
@@ -91,9 +92,10 @@ std::string ShiftTable::text(std::size_t most_rows) const {
             ? fmt::format("± {:<9} {}", to_text(row.reach, 2), row.moved ? "moved" : "within noise")
             : "too few draws");
   }
-  if (rows.size() < rows_.size())
+  if (rows.size() < rows_.size()) {
     text += fmt::format("and {} more rows, which --json and --report give\n",
                         rows_.size() - rows.size());
+  }
   return text;
 }
 

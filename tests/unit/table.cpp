@@ -61,8 +61,7 @@ const std::vector<std::string> savings{
     "x,y,.chain,.iteration,.draw,lprior\n1.5,-2,1,1,1,-0.5\n0.25,4000,1,2,2,-0.7\n",
     "x,y,weights,log_likelihood\n1.5,-2,1,-3\n0.25,4000,2,-4\n",
     "x,y,.log_weight,log_lik.1,log_lik.2\n1.5,-2,1,-3,-1\n0.25,4000,2,-4,-1\n",
-    "# save_warmup = true\nlp__,x,y\n-1,9,9\n# Adaptation terminated\n-7,1.5,-2\n"
-    "# save_warmup = true\nlp__,x,y\n-1,8,8\n# Adaptation terminated\n-8,0.25,4000\n",
+    "x,y\n9,9\n# Adaptation terminated\n1.5,-2\nx,y\n8,8\n# Adaptation terminated\n0.25,4000\n",
     "# method = variational\nlp__,x,y\n# eta = 1\n0,9,9\n0,1.5,-2\n0,0.25,4000\n",
     "lp__,log_p__,log_g__,x,y\n0,0,0,9,9\n0,-1,-2,1.5,-2\n0,-3,-4,0.25,4000\n",
 };
@@ -84,6 +83,7 @@ TEST(Table, TellsAHeaderFromData) {
   EXPECT_EQ(roles_of(",0,1\n0,5.5,6\n1,7,8\n").points(), (Matrix{{5.5, 7}, {6, 8}}));
   EXPECT_EQ(roles_of("Run 3 of 4\n1 2\n3 4\n").points().size(), 4);
   EXPECT_EQ(roles_of("x\n1,5\n2\n2,25\n").points(), (Matrix{{1.5, 2, 2.25}}));
+  EXPECT_EQ(roles_of("0\n3\n0\n", {.first_row = "header"}).points(), (Matrix{{3, 0}}));
   EXPECT_EQ(roles_of("1\n2\n").points(), (Matrix{{1, 2}}));
 }
 
@@ -150,7 +150,7 @@ TEST(Table, EachDoubtNamesTheOptionThatSettlesIt) {
       {"0,1\n0.5,0.25\n1.0,2.0\n", "--first-row header", {.first_row = "header"}, 2, 2},
       {"0\n0.5\n1.0\n", "--first-row data", {.first_row = "data"}, 3, 1},
       {with_rows("0,1\n", "{0}7,{0}3"), "--first-row", {.first_row = "header"}, 30, 2},
-      {with_rows("site,2019,2020\n", "a,{0}.5,{0}.25"),
+      {with_rows("site,1990,2000\n", "a,{0}.5,{0}.25"),
        "--first-row",
        {.first_row = "header"},
        30,

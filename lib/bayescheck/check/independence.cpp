@@ -33,8 +33,9 @@ std::vector<std::size_t> sorted_hashes(const Matrix& draws) {
 
 std::optional<SerialDependence> find_serial_dependence(const Matrix& draws) {
   for (const auto& x : draws.rowwise()) {
-    if (std::is_sorted(x.begin(), x.end()) != std::is_sorted(x.begin(), x.end(), std::greater()))
+    if (std::is_sorted(x.begin(), x.end()) != std::is_sorted(x.begin(), x.end(), std::greater())) {
       return std::nullopt;
+    }
   }
   const Index n = std::min(draws.cols(), 2000 + 200'000 / draws.rows());
   const double limit =
@@ -44,8 +45,9 @@ std::optional<SerialDependence> find_serial_dependence(const Matrix& draws) {
     for (const Eigen::ArrayXd& x : {ranks, centred_ranks(ranks.abs())}) {
       for (Index lag = 1; lag <= std::min(most_lags, n / 4); ++lag) {
         const auto products = x.head(n - lag) * x.tail(n - lag);
-        if (square(products.sum()) > limit * products.square().sum())
+        if (square(products.sum()) > limit * products.square().sum()) {
           return SerialDependence{i, lag};
+        }
       }
     }
   }

@@ -77,9 +77,10 @@ std::string doubt_distances(const PriorDraws& a, const PriorDraws& b,
     return fmt::format("{}: at p = {} only the shift of the mean bounds it from below. Use p = 2",
                        range, to_text(options.p));
   }
-  if (!options.paired)
+  if (!options.paired) {
     return range + ": sampling noise may account for the rest. Paired draws, more draws or fewer "
                    "--columns would help";
+  }
   return range +
          (in_priors ? ""
                     : explain_by_halving(a, b, posterior, result.posterior_distance, options.p)) +
@@ -115,9 +116,10 @@ Sensitivity prior_sensitivity(const PriorDraws& a, const PriorDraws& b,
           quantity_shift(values_a.row(k), weights_a, values_b.row(k), weights_b, options.paired));
       for (const int side : {0, 1}) {  // a time under 1.5 may be the estimate's own noise
         const double time = result.shifts.back().mean.autocorrelation_time[side];
-        if (time > 1.5)
+        if (time > 1.5) {
           result.effective_size[side] =
               std::min(result.effective_size[side], result.weighted_size[side] / time);
+        }
       }
     }
   }

@@ -44,8 +44,9 @@ SumError sum_error(const Vector& terms) {
     double sum = x.squaredNorm() + 2 * covariance(1);
     Index lags = 2;
     for (double pair = 0; lags < most_lags && (pair = covariance(lags) + covariance(lags + 1)) > 0;
-         lags += 2)
+         lags += 2) {
       sum += 2 * pair;
+    }
     const double windows = n / static_cast<double>(2 * lags - 1);
     const double estimate = sum * windows / (windows - 1);  // the terms' own mean was taken off
     if (!settled || estimate > time * std::pow(1 + 4 * std::sqrt(2 / (9 * windows)), 3)) {

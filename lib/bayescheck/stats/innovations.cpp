@@ -37,8 +37,9 @@ InnovationFit InnovationTest::fit(double level) const {
     return misfit("their mean is " + to_text(sum_ / count_, 3) + " sd");
   }
   // The bound of test_symmetry.
-  if (square(lagged_) > 2 * std::log(6 / level) * lagged_squares_)
+  if (square(lagged_) > 2 * std::log(6 / level) * lagged_squares_) {
     return misfit("they are correlated from step to step");
+  }
   return {true, "the innovations fit the model: " + mean_square};
 }
 

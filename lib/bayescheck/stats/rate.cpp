@@ -20,8 +20,9 @@ class FloorJudge {
       : levels_(levels), expected_(expected), options_(options) {
     // One error may be small by luck, as where its sign changes. Two neighbours hardly are.
     for (Index i = 0; i < last_; ++i) {
-      if (const double pair = std::max(levels[i].y, levels[i + 1].y); pair > 0)
+      if (const double pair = std::max(levels[i].y, levels[i + 1].y); pair > 0) {
         lowest_ = std::min(lowest_, pair);
+      }
     }
   }
 
@@ -34,8 +35,9 @@ class FloorJudge {
                                   to_text(lowest_, 3), to_text(end.y, 3));
       return result;
     }
-    if (result.verdict == Verdict::pass || options_.floor > 0 || !options_.allow_floor)
+    if (result.verdict == Verdict::pass || options_.floor > 0 || !options_.allow_floor) {
       return result;
+    }
     for (const double margin : {1, 10, 100}) {  // the lowest errors may lie below the noise
       if (const auto before = judge_before_round_off(margin * lowest_)) return *before;
     }
@@ -100,8 +102,9 @@ class FloorJudge {
     double first =
         0;  // an early error above the line, as of an unstable step, is no part of the fall
     for (Index i = 0; i <= last; ++i) {
-      if (levels_[i].y < 3 * extrapolate(last, i, result.slope))
+      if (levels_[i].y < 3 * extrapolate(last, i, result.slope)) {
         first = std::max(first, levels_[i].y);
+      }
     }
     const double noise = 50 * std::max(levels_[turn].y, extrapolate(last, turn, result.slope));
     for (Index i = turn + 1; i <= last_; ++i) {
@@ -144,8 +147,9 @@ RateResult judge_rate(Curve curve, double expected, const RateOptions& options) 
   RateResult result = should_vanish ? FloorJudge(levels, expected, options).judge()
                                     : judge_slopes(levels, expected, options);
   result.points.assign(levels.begin(), levels.end());
-  for (std::size_t i = 1; i < levels.size(); ++i)
+  for (std::size_t i = 1; i < levels.size(); ++i) {
     result.local_slopes.push_back(chord(levels[i - 1], levels[i]));
+  }
   return result;
 }
 

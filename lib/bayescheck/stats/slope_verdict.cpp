@@ -89,8 +89,9 @@ class SlopeJudge {
     const Level& end = levels_[last_];  // two sds of the last slope, if replicates show them
     double roughness =
         2 * std::sqrt(2 * end.scatter / end.replicates) / (position(last_) - position(last_ - 1));
-    for (Index i = std::max<Index>(1, last_ - 8); i + 1 < last_; ++i)
+    for (Index i = std::max<Index>(1, last_ - 8); i + 1 < last_; ++i) {
       roughness = std::max(roughness, zigzag(i));
+    }
     return options_.allow_noise && count < 6 && roughness > 2 * options_.tolerance &&
            std::pow(spread(first) / roughness, count - 1) > 0.01;
   }

@@ -71,8 +71,9 @@ std::optional<Failure> Comparison::compare_states(const Both<Trace>& traces, Ind
   const Matrix covariance = a * a.transpose();
   const Matrix gaps = (b * b.transpose() - covariance).cwiseQuotient(sd_ * sd_.transpose());
   Index i = 0;
-  if (gaps.cwiseAbs().rowwise().maxCoeff().maxCoeff(&i) > 2 * tolerance)
+  if (gaps.cwiseAbs().rowwise().maxCoeff().maxCoeff(&i) > 2 * tolerance) {
     return Failure{Cause::rounding, step, i};
+  }
   estimates.covariances.col(column) = Matrix(covariance.selfadjointView<Eigen::Lower>()).reshaped();
   return std::nullopt;
 }
@@ -88,10 +89,12 @@ std::optional<Failure> Comparison::compare(const Both<Trace>& traces, Index firs
     const long double twin = traces[1].log_likelihoods[t];
     if (std::isnan(run)) return Failure{Cause::singular, first + t, {}};
     if (const auto failure = compare_states(traces, t, estimates)) return failure;
-    if (!(std::abs(twin - run) <= tolerance + 1e-11 * std::abs(run)))
+    if (!(std::abs(twin - run) <= tolerance + 1e-11 * std::abs(run))) {
       return Failure{Cause::rounding, first + t, {}};
-    if (std::abs(run) > std::numeric_limits<double>::max())
+    }
+    if (std::abs(run) > std::numeric_limits<double>::max()) {
       return Failure{Cause::overflow, first + t, {}};
+    }
   }
   return std::nullopt;
 }

@@ -69,8 +69,9 @@ void put_product(const Grid<T>& a, const Grid<T>& b, Grid<T>& result) {
   } else {
     for (Index k = 0; k < a.cols; ++k) {
       for (Index i = 0; i < a.rows; ++i) {
-        for (Index j = 0; j < b.cols && a(i, k) != 0; ++j)
+        for (Index j = 0; j < b.cols && a(i, k) != 0; ++j) {
           result(i, result.cols - b.cols + j) += a(i, k) * b(k, j);
+        }
       }
     }
   }
@@ -127,8 +128,9 @@ Root<T> cholesky(const Matrix& covariance, const T& inflation) {
   for (Index k = 0; k < n; ++k) {
     Index p = 0;
     for (Index i = 0; i < n; ++i) p = share(i, i) > share(p, p) ? i : p;
-    for (Index i = 0; i < n; ++i)
+    for (Index i = 0; i < n; ++i) {
       root.singular |= share(p, p) < resolution || abs(share(i, p)) > 2 * share(p, p);
+    }
     if (root.singular) break;
     const T pivot = sqrt(rest(p, p));
     for (Index i = 0; i < n; ++i) root.factor(i, k) = rest(i, p) / pivot;
@@ -140,8 +142,9 @@ Root<T> cholesky(const Matrix& covariance, const T& inflation) {
     }
   }
   for (Index j = 0; j < n && root.singular; ++j) {
-    for (Index i = 0; i < n; ++i)
+    for (Index i = 0; i < n; ++i) {
       root.remainder = std::max({root.remainder, resolution, T(abs(share(i, j)))});
+    }
   }
   return root;
 }

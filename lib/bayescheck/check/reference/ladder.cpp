@@ -69,8 +69,9 @@ class alignas(64) Pass {
   static Grid<T> root(const Matrix& covariance, bool is_twin) {
     using Fine = std::conditional_t<std::is_same_v<T, Widest>, Widest, Decimal<50>>;
     Root<Fine> fine = cholesky<Fine>(covariance, 0);
-    if (is_twin && fine.singular)
+    if (is_twin && fine.singular) {
       fine = cholesky<Fine>(covariance, 4 * covariance.rows() * fine.remainder);
+    }
     Grid<T> factor = fine.factor.template cast<T>();
     reflect_rows(factor, factor.rows, factor.cols);
     return factor;
@@ -102,8 +103,9 @@ class Ladder {
       if (!failure && run_.on_smoothed) failure = smooth();
       if (!failure) return static_cast<double>(end_[0].log_likelihood);
       const int least = 1 + attempt / 2;
-      if (least == rungs || failure->cause == Failure::Cause::overflow)
+      if (least == rungs || failure->cause == Failure::Cause::overflow) {
         throw std::range_error(failure->text());
+      }
       for (Index k = 0; k < std::ssize(least_rungs_); ++k) {
         if (attempt % 2 == 1 || k <= failure->step / length_) least_rungs_[k] = least;
       }
@@ -122,9 +124,10 @@ class Ladder {
     run_tasks(2, run_.threads, [&](Index k) {
       std::optional<AnyPass>& pass = passes_[rung][k];
       const auto build = [&](auto precision) {
-        if (!pass && rung == int{precision})
+        if (!pass && rung == int{precision}) {
           pass.emplace(std::in_place_index<decltype(precision)::value>, model_,
                        run_.on_smoothed != nullptr, k == 1);
+        }
       };
       boost::mp11::mp_for_each<boost::mp11::mp_iota_c<rungs>>(build);
       std::visit([&](auto& chosen) { work(chosen, k); }, *pass);
@@ -148,8 +151,9 @@ class Ladder {
         const std::optional<Failure> failure = comparison_.compare(traces_, first, out_);
         if (!failure) break;
         if (stretch.rung == rungs - 1 ||
-            (failure->cause == Failure::Cause::overflow && stretch.rung > 0))
+            (failure->cause == Failure::Cause::overflow && stretch.rung > 0)) {
           return failure;
+        }
       }
       if (run_.on_smoothed) stretches_.push_back(std::move(stretch));
       run_.on_filtered(out_);

@@ -66,8 +66,9 @@ class Recursion {
     stack(k == y.size() ? observation : seen_part(observation), state, link != nullptr ? 2 * n : n);
     copy(n, n, Corner{state}, Corner{array_, k, k});
     if (link != nullptr) copy(n, n, Corner{link->back.matrix}, Corner{array_, k + n, k});
-    for (Index i = 0; i < array_.rows - k; ++i)
+    for (Index i = 0; i < array_.rows - k; ++i) {
       disturb(k + i, k, k + n, i < n ? state_sizes_[i] : T(1));
+    }
     reflect_rows(array_, k, k + n);
 
     long double log_likelihood = 0;
@@ -143,8 +144,9 @@ class Recursion {
     row_sizes_.assign(matrix.rows, 0);
     if (!is_twin_ && std::is_same_v<T, double>) return;
     for (Index j = 0; j < n; ++j) {
-      for (Index i = 0; i < n; ++i)
+      for (Index i = 0; i < n; ++i) {
         state_sizes_[i] = std::max<T>(state_sizes_[i], abs(state(i, j)));
+      }
     }
     for (Index i = 0; i < matrix.rows; ++i) {
       T size = 0;

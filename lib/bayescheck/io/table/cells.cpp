@@ -60,8 +60,9 @@ std::optional<Cell> parse_date(const std::string& text) {
     Cell cell{
         Kind::date, not_a_number, {order(t.tm_mon + 1, t.tm_mday), order(t.tm_mon + 1, t.tm_mday)}};
     if (spelling[1] == 'm') cell.order[0] = not_a_number;
-    if (spelling[1] == 'd' && spelling[4] == 'm')
+    if (spelling[1] == 'd' && spelling[4] == 'm') {
       cell.order[1] = t.tm_mday <= 12 ? order(t.tm_mday, t.tm_mon + 1) : not_a_number;
+    }
     return cell;
   }
   return std::nullopt;
@@ -99,11 +100,13 @@ bool LineReader::next(Line& line) {
     return has_open_quote(line.text) &&
            (quote == 0 || !std::isalnum(static_cast<unsigned char>(line.text[quote - 1])));
   };
-  while (ends_within_cell() && number < line.number + 100 && file.append_line(line.text += ' '))
+  while (ends_within_cell() && number < line.number + 100 && file.append_line(line.text += ' ')) {
     ++number;
+  }
   const std::string_view kept = std::string_view(line.text).substr(0, line.text.find(" # "));
-  if (has_comments && kept.size() < line.text.size() && has_digit(kept) && !has_open_quote(kept))
+  if (has_comments && kept.size() < line.text.size() && has_digit(kept) && !has_open_quote(kept)) {
     line.text.resize(kept.size());
+  }
   return true;
 }
 
@@ -137,11 +140,13 @@ Cell parse_cell(std::string_view text, bool fractions) {
   if (const auto x = parse_number(text)) return {std::isnan(*x) ? Kind::missing : Kind::number, *x};
   if (const std::size_t bar = fractions ? text.find('/') : npos; bar != npos) {
     const auto below = parse_number(text.substr(bar + 1));
-    if (const auto above = parse_number(text.substr(0, bar)); above && below)
+    if (const auto above = parse_number(text.substr(0, bar)); above && below) {
       return {Kind::number, *above / *below};
+    }
   }
-  if (const auto date = has_digit(text) ? parse_date(std::string(text)) : std::nullopt)
+  if (const auto date = has_digit(text) ? parse_date(std::string(text)) : std::nullopt) {
     return *date;
+  }
   for (const char* gap : {"", "NA", "N/A", "#N/A", "<NA>", "null"}) {
     if (boost::iequals(text, gap)) return {Kind::missing, not_a_number};
   }

@@ -43,8 +43,9 @@ using Rows = std::span<const Row>;
 std::vector<Row> split_all(const std::vector<Line>& lines, char delimiter) {
   std::vector<Row> rows;
   for (const Line& line : lines) {
-    if (!line.is_comment && line.text.find_first_not_of(" \t,;|\"") != npos)
+    if (!line.is_comment && line.text.find_first_not_of(" \t,;|\"") != npos) {
       rows.emplace_back(line, delimiter);
+    }
   }
   return rows;
 }
@@ -93,8 +94,9 @@ const Row* find_header(Rows rows, const Row& typical, const InputFile& file) {
     const bool is_full = fits(row.cells, typical.cells.size()) ||
                          (typical.cells.back().empty() && fits(typical.cells, row.cells.size()));
     if (row.has_data() || !is_full || row.is_units() ||
-        row.texts + (row.cells[0].empty() ? 1 : 0) <= typical.texts)
+        row.texts + (row.cells[0].empty() ? 1 : 0) <= typical.texts) {
       continue;
+    }
     if (header != nullptr && row.texts == header->texts && row.cells != header->cells &&
         header->line->number + 1 == row.line->number &&
         (row.cells.size() > 1 || header->is_one_name())) {
@@ -106,20 +108,22 @@ const Row* find_header(Rows rows, const Row& typical, const InputFile& file) {
   return header;
 }
 
-// pandas calls unnamed columns 0, 1, …, and people call them 1, 2, … or 2019, 2020, ….
+// pandas calls unnamed columns 0, 1, …, and people call them 1, 2, … or 1990, 2000, ….
 bool is_numbered_header(Rows body, const InputFile& file) {
   const Cells& cells = body[0].cells;
   const std::size_t first = body[0].values < std::ssize(cells) && cells.size() > 1 ? 1 : 0;
-  const double start = parse_cell(cells[first]).value;
-  for (std::size_t k = first; k < cells.size(); ++k) {
-    if (cells[k] != fmt::format("{:.0f}", start + static_cast<double>(k - first))) return false;
+  double last = -1;
+  for (const std::string_view cell : std::span(cells).subspan(first)) {
+    const double value = parse_cell(cell).value;
+    if (cell != fmt::format("{:.0f}", value) || !(value > std::exchange(last, value))) return false;
   }
-  if (start == 0 && cells[0].empty()) return true;
+  const bool from_pandas = last == static_cast<double>(cells.size() - first - 1);
+  if (from_pandas && cells[0].empty()) return true;
   const auto decimals = std::ranges::count_if(
       body, [](const Row& row) { return row.line->text.find_first_of(".e") != npos; });
   const bool above_decimals = decimals > 0 && 10 * decimals >= 8 * (std::ssize(body) - 1);
   const bool above_block = cells.size() > first + 1 && body.size() >= 10;
-  if (start == 0 ? above_decimals || above_block : above_decimals && above_block) {
+  if (from_pandas ? above_decimals || above_block : above_decimals && above_block) {
     body[0].doubt(file, "may be data, or the header that pandas writes for unnamed columns. Say "
                         "which, with --first-row header or --first-row data");
   }
@@ -133,11 +137,13 @@ bool is_short_header(const Row& row, Rows body, char delimiter, const InputFile&
                              (body.size() > 2 && below.cells[0] == "1" && body[2].cells[0] == "3");
   const std::string& text = row.line->text;
   if (row.values > 0) return false;
-  if (row.cells.size() + 1 == below.cells.size() && has_row_names && !below.line->follows_blank)
+  if (row.cells.size() + 1 == below.cells.size() && has_row_names && !below.line->follows_blank) {
     return true;
+  }
   if (row.words < 2 ||
-      ((delimiter == ' ' || text.find(", ") != npos) && text.find("weight") == npos))
+      ((delimiter == ' ' || text.find(", ") != npos) && text.find("weight") == npos)) {
     return false;
+  }
   row.doubt(file,
             fmt::format("names {} columns, but the rows have {}. Put # before it if it is a title",
                         row.cells.size(), below.cells.size()));
@@ -175,8 +181,9 @@ Layout find_layout(const std::vector<Line>& sample, const InputFile& file, const
   }
   if (header != nullptr) {
     layout.names.assign(header->cells.begin(), header->cells.end());
-    if (header->cells.size() < width && !typical.cells.back().empty())
+    if (header->cells.size() < width && !typical.cells.back().empty()) {
       layout.names.emplace(layout.names.begin());
+    }
     layout.names.resize(width);
     layout.header = Header::row;
     layout.header_text = header->line->text;
@@ -187,8 +194,8 @@ Layout find_layout(const std::vector<Line>& sample, const InputFile& file, const
   for (const Line* line = sample.data(); header == nullptr && line != first->line; ++line) {
     for (const char separator : {' ', ',', delimiter}) {
       const Row row(*line, separator);
-      if (line->is_comment && row.cells.size() == width && row.words == std::ssize(row.cells) &&
-          !row.is_units()) {
+      if (line->is_comment && first->line - line <= 3 && row.cells.size() == width &&
+          row.words == std::ssize(row.cells) && !row.is_units()) {
         layout.names.assign(row.cells.begin(), row.cells.end());
         layout.header = Header::comment;
       }

@@ -54,15 +54,17 @@ void add_npy(Table& table, InputFile& file) {
   }
 
   Spool numbers;
-  while (numbers.size() < rows * columns)
+  while (numbers.size() < rows * columns) {
     numbers.append({{number_from(file.take(type[2] - '0'), type)}});
+  }
   if (!file.peek(1).empty()) refuse(file.name(), "goes on after its array, and may hold another");
   Place place = table.begin_part(std::vector<std::string>(columns));
   for (Index first = 0; first < rows; first += 1000) {
     Matrix block(columns + 1, std::min<Index>(1000, rows - first));
     if (!by_column) block.topRows(columns) = numbers.read(first * columns, columns, block.cols());
-    for (Index k = 0; by_column && k < columns; ++k)
+    for (Index k = 0; by_column && k < columns; ++k) {
       block.row(k) = numbers.read(k * rows + first, 1, block.cols());
+    }
     for (auto row : block.colwise()) {
       row[columns] = ++place;
       for (Index k = 0; k < columns; ++k) {

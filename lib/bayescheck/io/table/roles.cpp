@@ -174,8 +174,9 @@ void Roles::match(const Roles& other) {
   if (chosen_ || std::min(table.header, other.table.header) == Header::none) return;
   const auto by_name = [](const Roles& roles) {
     std::vector<std::tuple<std::string, std::string, std::size_t>> sorted;
-    for (const std::string& name : roles.names(roles.coordinates))
+    for (const std::string& name : roles.names(roles.coordinates)) {
       sorted.emplace_back(plain_name(name), name, sorted.size());
+    }
     std::ranges::sort(sorted);
     return sorted;
   };
@@ -248,8 +249,9 @@ Vector Roles::weights() const {
   if (weight.empty()) return Vector::Ones(table.rows());
   const bool is_log = is_log_weight(table.columns[weight[0]]);
   Vector result = numbers(weight, is_log ? Demand::logarithm : Demand::weight).transpose();
-  if (is_log)
+  if (is_log) {
     result = result.unaryExpr([top = result.maxCoeff()](double x) { return std::exp(x - top); });
+  }
   if (!(result.sum() > 0)) refuse(table.file, "the total weight is zero");
   return result;
 }

@@ -24,12 +24,13 @@ class Reader {
   void add(const Line& line) {
     const bool series = options_.content == Content::series;
     const Place place = origin_ + static_cast<Place>(line.number);
-    if (trimmed(line.text) == trimmed(layout_.header_text) && layout_.header == Header::row) {
+    split(line.text, layout_.delimiter, cells_);
+    if (trimmed(line.text) == trimmed(layout_.header_text) && layout_.header == Header::row &&
+        (line.number < layout_.first_line || count(Kind::number) < std::ssize(cells_))) {
       chain_start_ = table_.rows();
       mean_is_next_ |= line.text.find("log_g__") != npos;
       return;
     }
-    split(line.text, layout_.delimiter, cells_);
     if (line.is_comment) return add_comment(line);
     const auto filled =
         std::ssize(cells_) - std::ranges::count_if(cells_, &std::string_view::empty);
@@ -59,9 +60,10 @@ class Reader {
   }
 
   void finish() const {
-    if (in_warm_up_)
+    if (in_warm_up_) {
       refuse(file_.name(),
              "has saved its warm-up, but no line \"# Adaptation terminated\" ends it");
+    }
     const bool is_decimal =
         options_.decimal_comma || comma_is_decimal_ || (layout_.delimiter == ';' && width_ > 1);
     if (!comma_.empty() && (has_point_ || !is_decimal)) {
@@ -81,16 +83,18 @@ class Reader {
   // a gap or a failed run, so there only a rule of dashes is one.
   [[nodiscard]] bool is_title(const Line& line, Index filled) const {
     if (width_ == 1 || (filled > 1 && cells_.size() >= width_) || filled == 0 ||
-        count(Kind::word) < filled)
+        count(Kind::word) < filled) {
       return false;
+    }
     return options_.content == Content::points ||
            (cells_.size() == 1 && line.text.find_first_not_of("-=_+`") == npos &&
             line.text.size() > 2);
   }
 
   void note(const std::string& text) {
-    if (table_.notes.size() < 5 && std::ranges::count(table_.notes, text) == 0)
+    if (table_.notes.size() < 5 && std::ranges::count(table_.notes, text) == 0) {
       table_.notes.push_back(text);
+    }
   }
 
   // CmdStan's comments say which of its rows are no draws.
@@ -174,8 +178,9 @@ void Column::see(const Cell& cell, std::string_view spelling, Place place) {
   for (const int way : {0, 1}) {
     if (!(cell.order[way] >= last[way]) && first_fall[way] == 0) first_fall[way] = place;
   }
-  if (first_repeat == 0 && (cell.order[0] == last[0] || cell.order[1] == last[1]))
+  if (first_repeat == 0 && (cell.order[0] == last[0] || cell.order[1] == last[1])) {
     first_repeat = place;
+  }
   last = cell.order;
 }
 
@@ -193,8 +198,9 @@ std::string Table::at(Place place, std::size_t column) const {
 }
 
 Place Table::begin_part(const std::vector<std::string>& names) {
-  if (std::ssize(names) > most_columns)
+  if (std::ssize(names) > most_columns) {
     refuse(file, "is past the limit of {} columns", most_columns);
+  }
   for (std::size_t k = 0; parts.size() == 1 && k < names.size(); ++k) columns.push_back({names[k]});
   if (!std::ranges::equal(names, columns, {}, {}, &Column::name)) {
     refuse(parts.back(), "has other columns than {}, which {} also matches", parts[0], file);

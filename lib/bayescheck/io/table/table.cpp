@@ -109,9 +109,12 @@ class Reader {
       in_warm_up_ = false;
     }
     const std::string_view label = trimmed(cells_[0].substr(cells_[0].find('#') + 1));
+    const Cell cell = parse_cell(label);  // #7 may be a label among numbers too
+    const bool is_label =
+        layout_.labelled || cell.kind >= Kind::word ||
+        (cell.value == std::floor(cell.value) && label.size() + 1 == cells_[0].size());
     if (line.number >= layout_.first_line && options_.hash.empty() && width_ > 1 &&
-        fits(cells_, width_) && !label.empty() && count(Kind::number) > 0 &&
-        (layout_.labelled || parse_cell(label).kind >= Kind::word)) {
+        fits(cells_, width_) && !label.empty() && count(Kind::number) > 0 && is_label) {
       refuse(file_.at(line.number), "may be a comment, or a row whose label starts with #. Say "
                                     "which, with --hash comment or --hash text");
     }

@@ -12,7 +12,8 @@ add_library(bayescheck STATIC ${library_sources})
 add_library(bayescheck::bayescheck ALIAS bayescheck)
 target_include_directories(bayescheck PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(bayescheck PUBLIC cxx_std_20)
-target_compile_definitions(bayescheck PUBLIC EIGEN_MAX_ALIGN_BYTES=64)  # see core/types.hpp
+target_compile_definitions(bayescheck  # core/types.hpp says why
+  PUBLIC EIGEN_MAX_ALIGN_BYTES=64 EIGEN_MAX_STATIC_ALIGN_BYTES=64)
 target_link_libraries(bayescheck PUBLIC Eigen3::Eigen
   PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt hwy::hwy_contrib LAPACK::LAPACK Threads::Threads)
 set_target_properties(bayescheck PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -1,9 +1,11 @@
 #pragma once
 
-// Eigen picks its allocator by the compiler's flags, unless this is set. Matrices pass between the
-// library and its callers, so both sides must pick the same one.
+// Eigen picks its allocator by the compiler's flags, unless the first of these is set. Matrices
+// pass between the library and its callers, so both sides must pick the same one. Eigen's own
+// buffers on the stack then need the second.
 #ifndef EIGEN_MAX_ALIGN_BYTES
 #define EIGEN_MAX_ALIGN_BYTES 64
+#define EIGEN_MAX_STATIC_ALIGN_BYTES 64
 #endif
 
 #include <Eigen/Core>
@@ -11,7 +13,8 @@
 #include <functional>
 #include <limits>
 
-static_assert(EIGEN_MAX_ALIGN_BYTES == 64, "bayescheck needs -DEIGEN_MAX_ALIGN_BYTES=64");
+static_assert(EIGEN_MAX_ALIGN_BYTES == 64 && EIGEN_MAX_STATIC_ALIGN_BYTES == 64,
+              "bayescheck needs -DEIGEN_MAX_ALIGN_BYTES=64 -DEIGEN_MAX_STATIC_ALIGN_BYTES=64");
 
 namespace bayescheck {
 

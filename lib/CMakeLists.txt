@@ -15,7 +15,8 @@ target_compile_features(bayescheck PUBLIC cxx_std_20)
 target_compile_definitions(bayescheck  # core/types.hpp says why
   PUBLIC EIGEN_MAX_ALIGN_BYTES=64 EIGEN_MAX_STATIC_ALIGN_BYTES=64)
 target_link_libraries(bayescheck PUBLIC Eigen3::Eigen
-  PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt hwy::hwy_contrib LAPACK::LAPACK Threads::Threads)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt hwy::hwy_contrib bayescheck::lapacke
+          Threads::Threads)
 set_target_properties(bayescheck PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(bayescheck PRIVATE -fno-semantic-interposition)
 
@@ -27,25 +28,22 @@ if(TARGET GTest::gmock AND TARGET rapidcheck)
   target_link_libraries(bayescheck_gtest PUBLIC bayescheck GTest::gmock rapidcheck)
 endif()
 
-if(NOT BAYESCHECK_BUILD_PROGRAM)
-  return()
+# What bayescheck_add_suite links: the runner and the reports, with `verify`, `merge` and `main`.
+if(TARGET bayescheck_gtest AND nlohmann_json_FOUND AND CLI11_FOUND)
+  sources_in(suite_sources bayescheck/io bayescheck/report bayescheck/suite cli)
+  list(FILTER suite_sources EXCLUDE REGEX "/generators.cpp$|/cli/commands/[^/]*$")
+  add_library(bayescheck_suite STATIC EXCLUDE_FROM_ALL ${suite_sources})
+  add_library(bayescheck::suite ALIAS bayescheck_suite)
+  set_target_properties(bayescheck_suite PROPERTIES EXPORT_NAME suite)
+  target_link_libraries(bayescheck_suite PUBLIC bayescheck_gtest fmt::fmt
+    PRIVATE "$<BUILD_INTERFACE:Boost::headers;nlohmann_json::nlohmann_json;CLI11::CLI11>")
+  set_property(SOURCE cli/main.cpp bayescheck/suite/detail/runner.cpp
+    PROPERTY COMPILE_DEFINITIONS BAYESCHECK_VERSION="${PROJECT_VERSION}")
 endif()
 
-sources_in(suite_sources bayescheck/io bayescheck/suite)
-list(FILTER suite_sources EXCLUDE REGEX /generators.cpp$)
-add_library(bayescheck_suite STATIC ${suite_sources})
-target_link_libraries(bayescheck_suite
-  PUBLIC bayescheck_gtest fmt::fmt
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
-
-sources_in(cli_sources cli)
-add_library(bayescheck_cli OBJECT ${cli_sources})
-target_link_libraries(bayescheck_cli PUBLIC bayescheck_suite PRIVATE CLI11::CLI11)
-
-set_property(SOURCE cli/main.cpp bayescheck/suite/runner.cpp
-  PROPERTY COMPILE_DEFINITIONS BAYESCHECK_VERSION="${PROJECT_VERSION}")
-file(RELATIVE_PATH installed_golden
-  ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/bayescheck/golden)
-set_property(SOURCE cli/verify.cpp PROPERTY COMPILE_DEFINITIONS
-  BAYESCHECK_SOURCE_GOLDEN="${PROJECT_SOURCE_DIR}/golden"
-  BAYESCHECK_INSTALLED_GOLDEN="${installed_golden}")
+# An OBJECT library, since the linker would silently drop the commands from a static one.
+if(BAYESCHECK_BUILD_PROGRAM)
+  sources_in(command_sources cli/commands)
+  add_library(bayescheck_commands OBJECT ${command_sources})
+  target_link_libraries(bayescheck_commands PUBLIC bayescheck_suite nlohmann_json::nlohmann_json)
+endif()

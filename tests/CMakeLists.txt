@@ -1,31 +1,29 @@
 include(GoogleTest)
 
-set(BAYESCHECK_TEST_EFFORT standard CACHE STRING "The effort at which CTest runs the claims")
 # Debian's Python comes first, since it is the one that sees the python3-* packages.
 find_program(BAYESCHECK_PYTHON python3 HINTS /usr/bin)
 
-# Each claim is a test. The list comes from the built program, when CTest starts.
-file(GENERATE OUTPUT claims.cmake CONTENT "
-set(program [[$<TARGET_FILE:bayescheck_program>]])
-set(effort ${BAYESCHECK_TEST_EFFORT})
-include([[${CMAKE_CURRENT_SOURCE_DIR}/add_claims.cmake]])
-")
-set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/claims.cmake)
+set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
+
+# The same program around claims that are wrong on purpose, which CTest must not run. It also has
+# the manual's toy judge.
+bayescheck_add_suite(fixture_suite SOURCES fixture/claims.cpp ${examples}/logsumexp/judge.cpp
+                     GOLDEN fixture/golden)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "")
+target_link_libraries(fixture_suite PRIVATE bayescheck_commands)
+
+bayescheck_add_suite(my_claims SOURCES ${examples}/suite/claims.cpp GOLDEN ${examples}/suite/golden)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
-target_link_libraries(unit_tests PRIVATE bayescheck_suite GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE GTest::gtest_main bayescheck_suite bayescheck_subjects
+                      nlohmann_json::nlohmann_json)
 gtest_discover_tests(unit_tests TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST)
-
-# The same program around claims that are wrong on purpose.
-add_executable(fixture_suite fixture/claims.cpp)
-target_link_libraries(fixture_suite PRIVATE bayescheck_cli)
 
 file(GLOB zoo_sources CONFIGURE_DEPENDS faults/*.cpp)
 add_executable(fault_zoo ${zoo_sources})
-target_link_libraries(fault_zoo PRIVATE bayescheck_suite)
+target_link_libraries(fault_zoo PRIVATE bayescheck_subjects fmt::fmt)
 
-set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
 add_executable(manual_tests ${examples}/library_test.cpp)
 target_link_libraries(manual_tests PRIVATE bayescheck::gtest GTest::gtest_main)
 gtest_discover_tests(manual_tests TEST_PREFIX docs. DISCOVERY_MODE PRE_TEST)
@@ -39,13 +37,9 @@ if(benchmark_FOUND)
   target_link_libraries(bench PRIVATE bayescheck_suite benchmark::benchmark)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  set(parsers io/table/* io/protocol io/json_* io/escape io/files io/spool io/process
-              core/text core/require core/de*)
-  list(TRANSFORM parsers REPLACE .+ ${PROJECT_SOURCE_DIR}/lib/bayescheck/\\0.cpp)
-  file(GLOB parsers ${parsers})
-  add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/fuzz.cpp ${parsers})
-  target_include_directories(fuzz_parsers PRIVATE ${PROJECT_SOURCE_DIR}/lib)
-  target_link_libraries(fuzz_parsers PRIVATE Eigen3::Eigen fmt::fmt LAPACK::LAPACK -fsanitize=fuzzer)
+  add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
+  target_link_libraries(fuzz_parsers PRIVATE -fsanitize=fuzzer bayescheck_suite
+                        nlohmann_json::nlohmann_json)
 endif()
 
 file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)

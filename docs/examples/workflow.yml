@@ -6,7 +6,7 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Install bayescheck from the package kept in tools/
         run: |
           apt-get update
@@ -17,5 +17,5 @@ jobs:
       - if: always()
         run: python3 -m coverage xml -o out/cobertura.xml
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with: {name: bayescheck, path: out}

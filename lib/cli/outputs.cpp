@@ -1,10 +1,8 @@
 // The files that a command writes beside its text. None is green unless the command exits with 0.
 
-#include "common.hpp"
-#include <bayescheck/suite/report/terminal.hpp>
-#include <bayescheck/suite/result_file.hpp>
+#include "command.hpp"
+#include <bayescheck/suite/detail/results.hpp>
 
-#include <algorithm>
 #include <iostream>
 
 namespace bayescheck::cli {
@@ -17,6 +15,14 @@ std::optional<std::string> report_page(const Outputs& outputs) {
 }
 
 }  // namespace
+
+Field Outputs::report_option() {
+  return option("report DIR", &report, "Write the report to DIR/index.html");
+}
+
+Field Outputs::junit_option() {
+  return option("junit FILE", &junit, "Write JUnit XML");
+}
 
 void protect_inputs(const std::vector<std::string>& inputs, const Outputs& outputs) {
   for (const std::string& input : inputs) {
@@ -32,9 +38,10 @@ void protect_inputs(const std::vector<std::string>& inputs, const Outputs& outpu
 }
 
 void withdraw_verdicts(const Outputs& outputs, const std::string& why) noexcept {
-  const Page page{"bayescheck", Verdict::fail, "no verdict", why, {}};
-  for (const auto& [path, mark, render] : {std::tuple(outputs.junit, "<testsuite", &to_junit),
-                                           {report_page(outputs), "<title>bayescheck", &to_html}}) {
+  const Page page{suite_name, Verdict::fail, "no verdict", why, {}};
+  for (const auto& [path, mark, render] :
+       {std::tuple(outputs.junit, std::string("<testsuite"), &to_junit),
+        {report_page(outputs), "<title>" + std::string(suite_name), &to_html}}) {
     try {
       // After a slip on the command line, the name may be that of the user's data.
       if (path && path != "-" && fs::is_regular_file(*path) && !is_stream(*path) &&
@@ -42,7 +49,7 @@ void withdraw_verdicts(const Outputs& outputs, const std::string& why) noexcept 
         write_file(*path, render(page));
       }
     } catch (const std::exception& error) {
-      std::cerr << "bayescheck: an old verdict still stands: " << error.what() << '\n';
+      std::cerr << suite_name << ": an old verdict still stands: " << error.what() << '\n';
     }
   }
 }
@@ -68,7 +75,8 @@ Exit publish(const Page& page, const Writer& json, std::string text, const Outpu
 
 Exit publish(const RunResult& run, const Outputs& outputs) {
   return publish(
-      to_page(run), [&](std::ostream& out) { out << to_json(run); }, summarize(run), outputs);
+      to_page(run, suite_name), [&](std::ostream& out) { out << to_json(run); }, summarize(run),
+      outputs);
 }
 
 }  // namespace bayescheck::cli

@@ -1,73 +1,88 @@
-#include "common.hpp"
-#include <bayescheck/core/parallel.hpp>
+#include "command.hpp"
+#include <bayescheck/core/detail/parallel.hpp>
 #include <bayescheck/io/escape.hpp>
-#include <bayescheck/io/files.hpp>
-#include <bayescheck/suite/registry.hpp>
-#include <bayescheck/suite/report/terminal.hpp>
-#include <bayescheck/suite/result_file.hpp>
-#include <bayescheck/suite/runner.hpp>
+#include <bayescheck/suite/detail/runner.hpp>
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <iostream>
 #include <unistd.h>
 
 namespace bayescheck::cli {
 namespace {
 
-// An installed program has its golden data beside it, wherever it was moved. A build has its
-// checkout's.
-std::filesystem::path own_golden_folder() {
+struct VerifyArguments : Arguments {
+  RunOptions run{.jobs = available_cores()};
+  bool list = false;
+
+  Fields options() {
+    return {option("PATTERN", &run.filter, "A GoogleTest filter, such as 'Pcn.*:Kalman.*'"),
+            option("seed N|random", &run.seed, "The seed of all random streams (default: 1)"),
+            option("experiment_seed N|random", &run.experiment_seed,
+                   "Unpin the experiments, to measure their margins"),
+            option("effort", choice(run.effort, names<Effort>),
+                   "How many draws and cases to spend (default: standard)"),
+            option("-j,--jobs N", &run.jobs, "How many claims run at once (default: one a core)",
+                   between(run.jobs, 1, 1024)),
+            option("timeout SECONDS", &run.timeout,
+                   "For each claim, or 0 for no limit (default: 120, or 1200 if thorough)"),
+            option("golden DIR", &run.golden, "Read the golden files from DIR"),
+            outputs.report_option(),
+            outputs.junit_option(),
+            option("list", &list, "List the claims and run none")};
+  }
+};
+
+// An installed program has its golden data beside it, wherever it was moved.
+std::string own_golden_folder() {
   namespace fs = std::filesystem;
   std::error_code unknown;
-  const fs::path folder = fs::read_symlink("/proc/self/exe", unknown).parent_path();
-  return fs::exists(folder / "CMakeFiles", unknown)
-             ? BAYESCHECK_SOURCE_GOLDEN
-             : (folder / BAYESCHECK_INSTALLED_GOLDEN).lexically_normal();
+  const fs::path beside =
+      fs::read_symlink("/proc/self/exe", unknown).parent_path() / installed_golden;
+  return fs::exists(beside, unknown) ? beside.lexically_normal().string() : source_golden;
 }
 
-Exit list(const VerifyArguments& arguments) {
+Exit list_only(const VerifyArguments& arguments) {
+  if (arguments.outputs.report || arguments.outputs.junit) {
+    throw InputError("--list runs nothing, so it excludes --report and --junit");
+  }
   std::vector<ClaimInfo> claims;
-  for (const Claim& claim : select_claims(arguments.pattern)) claims.push_back(claim.info);
+  for (const Claim& claim : select_claims(arguments.run.filter)) claims.push_back(claim.info);
   std::cout << (arguments.outputs.json ? to_json(claims) : list_claims(claims));
   return Exit::passed;
 }
 
-}  // namespace
-
 Exit verify(const VerifyArguments& arguments) {
-  if (arguments.list) return list(arguments);
-  const std::uint64_t seed = parse_seed(arguments.seed);
-  const std::uint64_t experiment_seed = parse_seed(arguments.experiment_seed);
-  const auto effort = std::ranges::find(names<Effort>, arguments.effort) - names<Effort>.begin();
-
-  const auto replay = [&](const std::string& id) {
-    return fmt::format(
-        "{} verify {} --seed {} --effort {}{}{}{}", quote_for_shell(arguments.program), id, seed,
-        arguments.effort,
-        experiment_seed == 1 ? "" : fmt::format(" --experiment-seed {}", experiment_seed),
-        arguments.timeout ? fmt::format(" --timeout {}", *arguments.timeout) : "",
-        arguments.golden ? " --golden " + quote_for_shell(*arguments.golden) : "");
+  if (arguments.list) return list_only(arguments);
+  RunOptions run = arguments.run;
+  std::string settings = fmt::format("--seed {} --effort {}", run.seed, name_of(run.effort));
+  if (run.experiment_seed != 1)
+    settings += fmt::format(" --experiment-seed {}", run.experiment_seed);
+  if (arguments.given.contains("timeout")) {
+    settings += fmt::format(" --timeout {}", run.timeout);
+  } else {
+    run.timeout = run.effort == Effort::thorough ? 1200 : 120;
+  }
+  if (run.golden.empty()) {
+    run.golden = own_golden_folder();
+  } else {
+    settings += " --golden " + quote_for_shell(run.golden);
+  }
+  run.replay = [&](const std::string& id) {
+    return fmt::format("{} verify {} {}", quote_for_shell(arguments.program), id, settings);
   };
-  const auto show_progress = [&](const ClaimResult& claim) {
+  run.on_result = [&](const ClaimResult& claim) {
     if (!arguments.outputs.json) {
       std::cout << describe_claim(claim) << std::flush;
     } else if (isatty(STDERR_FILENO) != 0 || claim.outcome == Outcome::fail) {
       std::cerr << describe_claim(claim);
     }
   };
-  const RunResult run = run_claims(
-      {.filter = arguments.pattern,
-       .seed = seed,
-       .experiment_seed = experiment_seed,
-       .effort = static_cast<Effort>(effort),
-       .jobs = arguments.jobs.value_or(available_cores()),
-       .timeout = arguments.timeout.value_or(arguments.effort == "thorough" ? 1200 : 120),
-       .golden = arguments.golden ? std::filesystem::path(*arguments.golden) : own_golden_folder(),
-       .replay = replay,
-       .on_result = show_progress});
-  return publish(run, arguments.outputs);
+  return publish(run_claims(run), arguments.outputs);
+}
+
+}  // namespace
+
+Command verify_command() {
+  return command("verify", "Run the claims", "--seed random --report build/report", verify);
 }
 
 }  // namespace bayescheck::cli

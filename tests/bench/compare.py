@@ -111,15 +111,16 @@ def main(bench, wanted=""):
             dense = kind == "transport" and arrays["x"].shape[1] > 1
             fits = peer and not (dense and 42 * len(arrays["x"]) ** 2 > free_bytes)
             sides = [partial(time_ours, bench)] + [time_peer] * bool(fits)
-            ours, *others = best_in_turns(sides, kind, folder)
+            results = best_in_turns(sides, kind, folder)
+        ours, theirs = results[0], results[-1]
         cells = [name, duration(ours["seconds"] / steps), f"{ours['memory']:.0f} MB"]
-        for theirs in others:
+        if fits:
             if not abs(ours["answer"] / theirs["answer"] - 1) <= tolerance:
                 sys.exit(f"{name}: the answers {ours['answer']} and {theirs['answer']} differ")
             ratio = theirs["seconds"] / ours["seconds"]
             cells += [peer, duration(theirs["seconds"] / steps), f"{theirs['memory']:.0f} MB",
                       f"{ratio:.3g}×", f"{target:.3g}×" + ", missed" * (ratio < target)]
-        if not others:
+        else:
             cells += ["POT", "does not fit", "", "", ""]
         print(f"| {' | '.join(cells)} |", flush=True)
 

@@ -75,6 +75,65 @@ def test_a_stored_case_of_format_1_and_a_bare_request_replay():
     assert check("filter", "--replay", "request.json", script="").refused("another kind of check")
 
 
+@pytest.mark.parametrize("name", ["sampler", "filter", "ensemble"])
+def test_a_case_of_format_1_keeps_all_that_it_holds(name):
+    stored = ROOT / f"tests/stored/case-1-{name}.json"
+    old = json.loads(stored.read_text())
+    nonsense = "import json, sys\nfor line in sys.stdin:\n    r = json.loads(line)\n" \
+        "    print(json.dumps(dict(states=[[0]] * len(r.get('starts', [])), means=0, covs=0," \
+        " members=r.get('members'))), flush=True)"
+    assert check(name, "--replay", stored, "--case", "new.json", script=nonsense).code == 1
+    new = json.loads(Path("new.json").read_text())
+    assert new.pop("tags") == ["ill-conditioned"] * old["ill_conditioned"]
+    assert new.pop("kind", None) == ("square-root" if old["square_root"] else None)
+    assert new == {key: old[key] for key in new} | {"format": 2}
+
+
+@pytest.mark.parametrize("name, place, value, message", [
+    ("sampler", ["beta"], 0, '"beta": must be in (0, 1]'),
+    ("sampler", ["steps"], 10**6, '"steps": must be from 1 to 10000'),
+    ("sampler", ["steps"], 2**63, '"steps": must be smaller'),
+    ("sampler", ["link"], "exp", '"link": must be one of identity, tanh'),
+    ("sampler", ["cov"], [[-1]], '"cov": the diagonal'),
+    ("sampler", ["y"], [1, 2], '"y": must be numbers in the shape 1'),
+    ("sampler", ["mean"], [None], '"mean": must be finite'),
+    ("sampler", ["mean"], [], '"mean": must be lists that are not empty'),
+    ("filter", ["steps"], [], '"steps": must be one or more'),
+    ("filter", ["steps", 0, "H"], [[1, 2]], 'step 1, "H": must be numbers in the shape 1 × 1'),
+    ("ensemble", ["members"], [[1]], '"members": must be two or more'),
+    ("distance", ["a", "weights"], [1, 1], '"weights": must be 0 or more, and sum to 1'),
+    ("distance", ["b", "points"], [[1, 2]], '"b": must be of the dimension of a'),
+])
+def test_a_damaged_request_is_refused_with_its_place(name, place, value, message):
+    file = "case-1.json" if name == "distance" else f"case-1-{name}.json"
+    case = json.loads((ROOT / "tests/stored" / file).read_text())
+    part = case["request"]
+    for key in place[:-1]:
+        part = part[key]
+    part[place[-1]] = value
+    Path("case.json").write_text(json.dumps(case))
+    assert check(name, "--replay", "case.json", script="").refused("case.json", message)
+
+
+def test_the_toy_judge_gets_all_that_a_judge_has():
+    def toy(formula, *options):
+        script = ("import json, sys, numpy as np\nfor line in sys.stdin:\n"
+                  "    x = np.array(json.loads(line)['x'])\n"
+                  f"    print(json.dumps(dict(sum={formula})), flush=True)")
+        return Run(BUILD / "tests/fixture_suite", "check", "logsumexp", *options, "--",
+                   sys.executable, "-c", script)
+
+    assert toy("np.logaddexp.reduce(x)", "--strict").code == 0
+    assert [toy("np.log(np.exp(x).sum())", *more).code for more in ([], ["--strict"])] == [0, 1]
+    assert toy("0", "--size", 0).refused("--size must be from 1 to 1e6")
+    wrong = toy("x.max()", "--size", 2, "--case", "case.json")
+    assert wrong.code == 1 and "only the largest counts" in wrong.out
+    case = json.loads(Path("case.json").read_text())
+    assert case["size"] == 2 and f"problem    x = {case['request']['x']}" in wrong.out
+    assert toy("x.max()", "--replay", "case.json").code == 1
+    assert toy("np.logaddexp.reduce(x)", "--replay", "case.json").code == 0
+
+
 @pytest.mark.parametrize("number", ["NaN", "-Infinity", "null", "1e999"])
 def test_a_number_that_is_not_finite_is_a_wrong_answer(number):
     run = check("distance", "--json", script=replying(f'{{"distance": {number}}}'))
@@ -107,7 +166,7 @@ def survivors():
 
 
 @pytest.mark.parametrize("script, message", [
-    ("sys.exit(7)", "exited with the code 7"),
+    ("sys.exit(7)", "ended with the exit code 7"),
     ("os.kill(os.getpid(), 9)", "signal 9"),
     ("time.sleep(100)", "flush its output"),
     ("while True: print('x' * 9999, end='')", "floods its standard output"),

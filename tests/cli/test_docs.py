@@ -25,7 +25,8 @@ def words(text):
 def test_console_examples(page):
     """A line of output must appear, in order. An ellipsis stands for any text."""
     shutil.copytree(ROOT / "docs/examples", ".", dirs_exist_ok=True)
-    path = os.pathsep.join([str(BUILD), str(Path(sys.executable).parent), os.environ["PATH"]])
+    path = os.pathsep.join([str(BUILD), str(BUILD / "tests"),
+                            str(Path(sys.executable).parent), os.environ["PATH"]])
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, shown = example.split("\n", 1)
         run = Run("sh", "-c", command, env={"PATH": path})
@@ -35,8 +36,9 @@ def test_console_examples(page):
 
 
 @pytest.mark.parametrize("language, patterns", [
-    ("cpp", ["docs/examples/*.cpp", "properties/*.cpp"]), ("python", ["docs/examples/*.py"]),
-    ("cmake", ["tests/consumer/CMakeLists.txt"]), ("json", ["golden/*.json", "tests/stored/*"])])
+    ("cpp", ["docs/examples/**/*.cpp"]), ("python", ["docs/examples/*.py"]),
+    ("cmake", ["tests/consumer/CMakeLists.txt", "docs/examples/suite/CMakeLists.txt"]),
+    ("json", ["golden/*.json", "tests/stored/*"])])
 def test_code_is_quoted_from_files_that_the_tests_run(language, patterns):
     sources = [words(file.read_text()) for pattern in patterns for file in ROOT.glob(pattern)]
     for block in (block for page in PAGES for block in blocks(page, language)):

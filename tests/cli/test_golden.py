@@ -52,6 +52,8 @@ def test_missing_and_undeclared_files_fail_even_a_filtered_run():
     assert fixture_suite("Green.Statistical", golden="none").refused("none: cannot be read")
     assert fixture_suite("Green.Statistical", golden=".").refused("squares.json: is missing")
     Path("squares.json").write_text(SQUARES)
+    Path("generate.py").write_text("")
+    assert fixture_suite("Green.Statistical", golden=".").code == 0
     Path("cubes.json").write_text(SQUARES)
     assert fixture_suite("Green.Statistical", golden=".").refused("cubes.json: no claim declares")
 

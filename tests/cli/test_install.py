@@ -1,9 +1,12 @@
+import os
+import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 
-from conftest import BUILD, ROOT, Run
+from conftest import BUILD, ROOT, Run, shard
 
 
 def succeed(*command, **options):
@@ -19,11 +22,24 @@ def packages(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """An installation that has moved."""
+    folder = tmp_path_factory.mktemp("prefix")
+    succeed("cmake", "--install", BUILD, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "moved")
+
+
+def build(source, *options):
+    succeed("cmake", "-S", source, "-B", "build", "-G", "Ninja", *options)
+    succeed("cmake", "--build", "build")
+
+
 def build_consumer(*options):
     shutil.copytree(ROOT / "tests/consumer", "consumer")
     shutil.copy(ROOT / "docs/examples/library_test.cpp", "consumer")
-    succeed("cmake", "-S", "consumer", "-B", "build", "-G", "Ninja", *options)
-    succeed("cmake", "--build", "build")
+    shutil.copytree(ROOT / "docs/examples/suite", "consumer/suite")
+    build("consumer", *options)
     assert "PASSED" in succeed("build/my_tests").out
 
 
@@ -42,26 +58,66 @@ def test_the_deb_names_its_dependencies_and_runs(packages):
     assert "7.0867" in succeed("root/usr/bin/bayescheck", "verify", "Darcy.Published*").out
 
 
-def test_find_package_after_the_installation_has_moved():
-    succeed("cmake", "--install", BUILD, "--prefix", "first")
-    prefix = Path("first").rename("moved").resolve()
-    build_consumer(f"-DCMAKE_PREFIX_PATH={prefix}")
+def test_installed_headers_and_our_claims_need_no_internal_header(prefix):
+    headers = list((prefix / "include").rglob("*.hpp"))
+    assert len(headers) > 40 and not [path for path in headers if "detail" in str(path)]
+    for file in [*headers, *ROOT.glob("properties/**/*pp"), *ROOT.glob("counterexamples/**/*pp")]:
+        for name in re.findall(r"#include <(bayescheck/.*)>", file.read_text()):
+            assert (prefix / "include" / name).exists(), (file, name)
 
 
 @pytest.mark.parametrize("flags", ["-fsanitize=address", "-mavx2"])
-def test_a_user_may_compile_with_other_flags(flags):
+def test_a_user_may_compile_with_other_flags(prefix, flags):
     if flags == "-mavx2" and " avx2" not in Path("/proc/cpuinfo").read_text():
         pytest.skip("this processor has no AVX2")
-    succeed("cmake", "--install", BUILD, "--prefix", "installed")
-    build_consumer(f"-DCMAKE_PREFIX_PATH={Path('installed').resolve()}",
-                   f"-DCMAKE_CXX_FLAGS={flags}")
+    build_consumer(f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_CXX_FLAGS={flags}")
 
 
-def test_fetch_content_builds_the_library_alone():
-    shutil.copytree(ROOT, "origin", ignore=shutil.ignore_patterns("build", ".git"))
-    git = ["git", "-C", "origin", "-c", "user.name=test", "-c", "user.email=test@example.com"]
-    for command in (["init", "-b", "main"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "All"]):
-        succeed(*git, *command)
-    build_consumer(f"-DBAYESCHECK_GIT={Path('origin').resolve().as_uri()}")
+def test_the_tutorial_as_a_project_of_its_own(prefix):
+    shutil.copytree(ROOT / "docs/examples/suite", "my theory")
+    golden = Path("my theory/golden/conflict.json")
+    committed = golden.read_text()
+    succeed(sys.executable, golden.with_name("generate.py"))
+    assert golden.read_text() == committed
+    build("my theory", f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert "0 tests failed out of 3" in succeed("ctest", "--test-dir", "build").out
+
+    for index in range(2):
+        run = succeed("build/my_claims", "verify", "--json", env=shard(index, 2))
+        Path(f"{index}.json").write_text(run.out)
+    merged = succeed("build/my_claims", "merge", "0.json", "1.json", "--json", "--report", ".").json
+    assert len(merged["claims"]) == 3 and 0.9e-6 < merged["false_alarm"] <= 1e-6
+    assert "<h1>my_claims: pass" in Path("index.html").read_text()
+    assert Run("build/my_claims", "distance", "--report", ".").refused("my_claims: ")
+    assert "<h1>my_claims: no verdict" in Path("index.html").read_text()
+
+    golden.write_text(committed.replace("300.0", "300.1"))
+    failed = Run("ctest", "--test-dir", "build", "--output-on-failure")
+    assert "1 tests failed out of 3" in failed.out and " claims.cpp:" in failed.out
+
+
+def test_a_suite_without_golden_data_and_its_mistakes(prefix):
+    Path("CMakeLists.txt").write_text("""cmake_minimum_required(VERSION 3.25)
+        project(mistakes CXX)
+        find_package(bayescheck REQUIRED COMPONENTS suite)
+        bayescheck_add_suite(mistakes SOURCES mistakes.cpp)""")
+    shutil.copy(ROOT / "tests/consumer/mistakes.cpp", ".")
+    build(".", f"-DCMAKE_PREFIX_PATH={prefix}")
+    run = succeed("build/mistakes", "verify", "--json")
+    assert run.json["verdict"] == "pass" and "chatter" in run.err
+    for mistake, message in [("TEST", "a TEST is no claim"), ("GOLDEN", "no GOLDEN folder"),
+                             ("TWICE", "both declare it")]:
+        assert Run("build/mistakes", "verify", env={mistake: "1"}).refused(message)
+    Path("build/mistakes").unlink()
+    assert "1 tests failed out of 1" in Run("ctest", "--test-dir", "build").out
+
+
+def test_fetch_content_builds_a_suite_and_none_of_ours():
+    """The checkout stands for the download, with the flags for which ccache has its objects."""
+    build_consumer("-DBAYESCHECK_GIT=unused", f"-DFETCHCONTENT_SOURCE_DIR_BAYESCHECK={ROOT}",
+                   "-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG",
+                   f"-DCMAKE_CXX_COMPILER_LAUNCHER={shutil.which('ccache') or ''}",
+                   f"-DCMAKE_COMPILE_WARNING_AS_ERROR={os.environ.get('BAYESCHECK_WERROR', '')}")
     objects = [str(path) for path in Path("build/_deps/bayescheck-build").rglob("*.o")]
-    assert objects and not [path for path in objects if "/lib/" not in path]
+    assert objects and not [path for path in objects if "/lib/" not in path or "commands" in path]
+    assert "0 tests failed out of 3" in succeed("ctest", "--test-dir", "build").out

@@ -1,5 +1,5 @@
+#include "properties/subjects.hpp"
 #include "zoo.hpp"
-#include <bayescheck/suite/subjects.hpp>
 #include <bayescheck/transport/optimal_transport.hpp>
 
 #include <algorithm>

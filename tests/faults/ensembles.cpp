@@ -1,6 +1,6 @@
+#include "properties/subjects.hpp"
 #include "zoo.hpp"
 #include <bayescheck/filter/ensemble.hpp>
-#include <bayescheck/suite/subjects.hpp>
 
 namespace bayescheck::zoo {
 namespace {

@@ -1,5 +1,5 @@
+#include "properties/subjects.hpp"
 #include "zoo.hpp"
-#include <bayescheck/suite/subjects.hpp>
 
 namespace bayescheck::zoo {
 namespace {

@@ -26,23 +26,6 @@ inline Matrix times(const Matrix& a, const Matrix& b) {
   return product(a, b);
 }
 
-/// Gauss–Jordan elimination with row pivoting.
-inline Matrix inverse(Matrix a) {
-  Matrix result = Matrix::Identity(a.rows(), a.rows());
-  for (Index i = 0; i < a.rows(); ++i) {
-    Index best = i;
-    for (Index k = i; k < a.rows(); ++k) best = std::abs(a(k, i)) > std::abs(a(best, i)) ? k : best;
-    a.row(i).swap(a.row(best));
-    result.row(i).swap(result.row(best));
-    for (Index k = 0; k < a.rows(); ++k) {
-      const double factor = k == i ? 0 : a(k, i) / a(i, i);
-      result.row(k) -= factor * result.row(i);
-      a.row(k) -= factor * a.row(i);
-    }
-  }
-  return a.diagonal().cwiseInverse().asDiagonal() * result;
-}
-
 inline Matrix cholesky(const Matrix& a) {
   Matrix lower = Matrix::Zero(a.rows(), a.rows());
   for (Index j = 0; j < a.rows(); ++j) {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <bayescheck/check/judgement.hpp>
-#include <bayescheck/io/protocol.hpp>
+#include <bayescheck/check/judges.hpp>
+#include <bayescheck/io/json/json.hpp>
+#include <bayescheck/io/protocol/protocol.hpp>
 #include <bayescheck/io/table/roles.hpp>
 
 namespace bayescheck {
@@ -27,16 +28,28 @@ inline void feed_parsers(std::string_view bytes) {
     attempt([&] {
       table::Roles roles = roles_of(std::string(bytes), {content});
       roles.match(roles_of(std::string(bytes), {content}));
-      if (roles.json().text().empty() || roles.weights().size() != roles.rows ||
+      if (to_line(roles.json()).empty() || roles.weights().size() != roles.rows ||
           roles.series().size() > roles.table.cells.size()) {
         throw std::logic_error("the columns differ in length");
       }
     });
   }
-  attempt([&] { protocol::decode(protocol::parse_reply(bytes)); });
+  for (const judging::Judge& judge : judging::listed_judges()) {
+    attempt([&] {
+      JudgeOptions options;
+      protocol::decode_case(JsonValue::parse(std::string(bytes), "a case"), judge,
+                            judging::option_fields(options) + judge.demands);
+    });
+  }
   attempt([&] {
-    protocol::read_reply(protocol::parse_reply(bytes),
-                         FilterProblem{scalar(0), scalar(1), Link::identity, {{}}});
+    Matrix states;
+    FilterAnswer answer;
+    Vector sizes = Vector::Zero(2);
+    protocol::read_reply(bytes, {{"mean", &sizes, "n"}},
+                         {{"loglik", &answer.loglik, "", schema::omissible},
+                          {"states", &states, "kn", schema::points | schema::omissible},
+                          {"means", &answer.means, "tn"},
+                          {"covs", &answer.covs, "tnn"}});
   });
 }
 

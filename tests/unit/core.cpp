@@ -1,7 +1,7 @@
 #include "support.hpp"
-#include <bayescheck/core/chebyshev.hpp>
-#include <bayescheck/core/decompositions.hpp>
 #include <bayescheck/core/dense.hpp>
+#include <bayescheck/core/detail/chebyshev.hpp>
+#include <bayescheck/core/detail/decompositions.hpp>
 #include <bayescheck/core/random.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/stats/exact_tests.hpp>

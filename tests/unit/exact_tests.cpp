@@ -1,8 +1,8 @@
 #include "support.hpp"
-#include <bayescheck/check/batches.hpp>
+#include <bayescheck/check/engine/statistical.hpp>
 #include <bayescheck/check/transitions.hpp>
-#include <bayescheck/stats/budget.hpp>
-#include <bayescheck/stats/distributions.hpp>
+#include <bayescheck/stats/detail/budget.hpp>
+#include <bayescheck/stats/detail/distributions.hpp>
 
 #include <algorithm>
 

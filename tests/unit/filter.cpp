@@ -41,7 +41,7 @@ TEST(Kalman, NamesABadCovarianceDatumOrSchedule) {
   EXPECT_ERROR(kalman::update(Gaussian(0, 1), one, Vector::Zero(2)),
                "the size of y must be 1, but is 2");
   EXPECT_ERROR(kalman::filter({Gaussian(0, 1), std::vector{one}, one}, TimeSeries(2, scalar(0))),
-               "the number of models must be finite and at least 2, but is 1");
+               "there is no model for step 2");
 }
 
 TEST(Smoother, UsesTheModelOfEachStep) {

@@ -1,8 +1,8 @@
+#include "properties/subjects.hpp"
 #include "support.hpp"
 #include <bayescheck/stability/shifts.hpp>
-#include <bayescheck/stats/distributions.hpp>
+#include <bayescheck/stats/detail/distributions.hpp>
 #include <bayescheck/suite/matchers.hpp>
-#include <bayescheck/suite/subjects.hpp>
 
 namespace bayescheck {
 namespace {
@@ -38,6 +38,31 @@ TEST(Judges, AnExceptionOrAWrongShapeIsAFinding) {
                        "there must be 1 means"));
   EXPECT_TRUE(contains(judge_sampler([](const SamplerProblem&) { return scalar(0); }).summary,
                        "the states must be 1 × 200"));
+}
+
+TEST(Judges, AUsersOwnKernelIsTreatedAlike) {
+  const auto judge = [](const auto& error) {
+    return judge_invariance([&](const Vector&, Random&) -> Vector { throw error; }, normal_pair);
+  };
+  EXPECT_EQ(judge(std::runtime_error("boom")).verdict, Verdict::fail);
+  EXPECT_EQ(judge(Unsupported("not today")).verdict, Verdict::inconclusive);
+  EXPECT_EQ(judge_invariance(turn, normal_pair, {.draws = 100}).verdict, Verdict::inconclusive);
+}
+
+TEST(Judges, AFindingShowsItsProblem) {
+  const auto shown = [](const Judgement& judgement) { return judgement.findings.at(0).problem; };
+  const Distance blind_to_signs = [](DistanceProblem problem) {
+    problem.b.points = problem.b.points.cwiseAbs();
+    return subjects::distance(problem);
+  };
+  EXPECT_TRUE(
+      contains(shown(judge_distance(blind_to_signs)), "b: points = [-1, 2], weights = [0.5, 0.5]"));
+  const Filter fills_gaps = [](FilterProblem problem) {
+    for (FilterStep& step : problem.steps) step.y = step.y.array().isNaN().select(0, step.y);
+    return subjects::kalman_filter(problem);
+  };
+  EXPECT_TRUE(contains(shown(judge_filter(fills_gaps)),
+                       "step 2: F = -1.5, Q = 1, H = 0.5, R = 0.5, y missing"));
 }
 
 TEST(Judges, TooFewDrawsAreInconclusive) {

@@ -1,7 +1,7 @@
 #include "support.hpp"
-#include <bayescheck/check/certificate.hpp>
+#include <bayescheck/check/oracles/certificate.hpp>
+#include <bayescheck/transport/detail/monotone.hpp>
 #include <bayescheck/transport/fixed_grid.hpp>
-#include <bayescheck/transport/monotone.hpp>
 #include <bayescheck/transport/quantile_coupling.hpp>
 #include <bayescheck/transport/wasserstein.hpp>
 

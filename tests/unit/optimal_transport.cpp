@@ -1,5 +1,5 @@
 #include "support.hpp"
-#include <bayescheck/check/certificate.hpp>
+#include <bayescheck/check/oracles/certificate.hpp>
 #include <bayescheck/transport/wasserstein.hpp>
 
 namespace bayescheck {

@@ -1,6 +1,6 @@
 #include "support.hpp"
 #include <bayescheck/core/dense.hpp>
-#include <bayescheck/core/parallel.hpp>
+#include <bayescheck/core/detail/parallel.hpp>
 #include <bayescheck/filter/ensemble.hpp>
 #include <bayescheck/filter/kalman.hpp>
 #include <bayescheck/transport/wasserstein.hpp>

@@ -1,30 +1,34 @@
 #pragma once
 
 // What every judge takes and returns. A judge runs problems from plain to awkward, each of which
-// adds one feature, and stops at the first that fails.
+// adds one feature, and stops at the first that fails. It throws std::invalid_argument on options
+// out of range, and passes on a BrokenSubject. A set of points has one point in each column.
 
-#include <bayescheck/check/problems.hpp>
+#include <bayescheck/core/types.hpp>
 #include <bayescheck/stats/verdict.hpp>
 
+#include <any>
+#include <optional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace bayescheck {
 
 /// A problem in a judge's list.
 struct Case {
-  std::string feature;  ///< what it adds, such as "a correlated R"
-  Problem problem;
-  bool ill_conditioned = false;  ///< or singular: a wrong answer then fails only if `strict`
+  std::string feature;  ///< what it adds, such as "a correlated R"; it also seeds the draws
+  std::any problem{};   ///< such as a FilterProblem
+  std::vector<std::string> tags{};
 };
 
 struct JudgeOptions {
   std::uint64_t seed = 1;
-  double alpha = 1e-6;      ///< the probability that right code fails, at most
-  Index draws = 1'500'000;  ///< the most to spend; right code takes about an eighth of these
+  double alpha = 1e-6;      ///< the probability that right code fails, at most; in (0, 1)
+  Index draws = 1'500'000;  ///< the most to spend, from 100; right code takes about an eighth
   double tolerance = 1e-6;  ///< relative; about 1e-3 suits single precision
-  bool strict = false;
-  int threads = 1;  ///< for the chains of `judge_invariance` and `judge_reversibility`
+  bool strict = false;      ///< digits lost on an ill-conditioned problem fail too
+  int threads = 1;          ///< for the chains of `judge_invariance` and `judge_reversibility`
   std::optional<Case> only = std::nullopt;  ///< replays this case in place of the list
   std::function<void(const std::string& feature)> on_case = nullptr;
 };
@@ -35,7 +39,8 @@ struct Finding {
   double observed;
   std::string diagnosis;
   std::optional<Case> where = std::nullopt;
-  bool fails = true;  ///< false for digits lost on an ill-conditioned problem
+  std::string problem{};  ///< that case, in words
+  bool fails = true;      ///< false for digits lost on an ill-conditioned problem
 };
 
 struct CaseResult {
@@ -43,6 +48,7 @@ struct CaseResult {
   std::string feature;
   Status status;
   std::string note;
+  std::vector<std::string> tags{};
 };
 
 struct Judgement {
@@ -53,6 +59,7 @@ struct Judgement {
   Index draws = 0;
 };
 
+/// What `bayescheck check` prints.
 std::string to_text(const Finding& finding);
 std::string to_text(const Judgement& judgement);
 
@@ -69,5 +76,10 @@ struct BrokenSubject : std::runtime_error {
 struct TimedOut : BrokenSubject {
   using BrokenSubject::BrokenSubject;
 };
+
+namespace judging {
+struct Judge;
+bool enlist(Judge (*describe)());  ///< for a judge's own header, which thus makes it a command
+}  // namespace judging
 
 }  // namespace bayescheck

@@ -1,6 +1,6 @@
 #include <bayescheck/check/transitions.hpp>
-#include <bayescheck/core/parallel.hpp>
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/parallel.hpp>
+#include <bayescheck/core/detail/require.hpp>
 
 #include <fmt/format.h>
 

@@ -1,9 +1,8 @@
 #pragma once
 
 // Tests of any Markov kernel. The states of one chain are dependent, which would void an exact
-// test, so each moves many independent starts instead.
+// test, so each moves many independent starts instead. They throw as the exact tests do.
 
-#include <bayescheck/check/features.hpp>
 #include <bayescheck/core/random.hpp>
 #include <bayescheck/stats/exact_tests.hpp>
 
@@ -17,14 +16,15 @@ struct Transitions {
   Matrix starts;
   Matrix ends;
 
-  void append(const Transitions& more);
+  void append(const Transitions& more);  ///< of the same dimension
 };
 
 /// Which components changed by more than this share of their size.
 Eigen::Array<bool, Eigen::Dynamic, Eigen::Dynamic> changes(const Transitions& transitions,
                                                            double tolerance = 0);
 
-/// With several threads, both callables must be safe to call at once. The result is the same.
+/// Moves so many draws of `start` once each. With several threads, both callables must be safe to
+/// call at once; the result is the same. Throws unless count ≥ 1 and all states have one size.
 Transitions run_kernel(const Kernel& kernel, const Draw& start, Index count, Random& random,
                        int threads = 1);
 

@@ -12,6 +12,7 @@ struct Point {
 };
 using Curve = std::vector<Point>;
 
+/// The points (x, f(x)).
 Curve tabulate(const std::vector<double>& xs, const RealFunction& f);
 
 /// 10^first, …, 10^last, with `per_decade` evenly spaced exponents in each decade.

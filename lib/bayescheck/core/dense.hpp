@@ -14,13 +14,18 @@ bool blas_is_thread_safe();
 /// on the whole process, so it is for a program to call, and never for the library.
 void confine_blas_to_calling_threads();
 
+/// a·b. Throws if the inner sizes differ.
 Matrix product(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b);
 
-/// Writes a·b over `result`, which has its shape and overlaps neither.
+/// Writes a·b over `result`, which has its shape and overlaps neither. Throws as `product` does.
 void multiply(const Eigen::Ref<const Matrix>& a, const Eigen::Ref<const Matrix>& b,
               Eigen::Ref<Matrix> result);
 
-/// A = U·diag(values)·Vᵀ, with as many values as the smaller side, falling.
+/// A⁻¹ by elimination, or all NaN if that meets a zero pivot or a NaN. Throws unless A is square.
+Matrix inverse(Matrix a);
+
+/// A = U·diag(values)·Vᵀ, with as many values as the smaller side, falling. `thin_svd` throws
+/// std::runtime_error if LAPACK fails, as on a NaN.
 struct Svd {
   Matrix u;
   Vector values;
@@ -28,7 +33,8 @@ struct Svd {
 };
 Svd thin_svd(Matrix a);
 
-/// A = vectors·diag(values)·vectorsᵀ for a symmetric A, with the values rising.
+/// A = vectors·diag(values)·vectorsᵀ for a symmetric A, with the values rising. It throws unless A
+/// is square, and a std::runtime_error if LAPACK fails.
 struct Eigensystem {
   Vector values;
   Matrix vectors;

@@ -1,6 +1,6 @@
-#include <bayescheck/core/chebyshev.hpp>
+#include <bayescheck/core/detail/chebyshev.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/core/quadrature.hpp>
-#include <bayescheck/core/require.hpp>
 #include <bayescheck/core/text.hpp>
 
 #include <boost/math/tools/toms748_solve.hpp>

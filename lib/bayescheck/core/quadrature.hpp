@@ -2,7 +2,6 @@
 
 #include <bayescheck/core/types.hpp>
 
-#include <array>
 #include <vector>
 
 namespace bayescheck {
@@ -12,15 +11,6 @@ struct Estimate {
   double error = 0;  ///< estimated absolute error
 };
 
-/// The 33-point Clenshaw–Curtis rule, with the embedded 17-point rule as its error estimate.
-/// Gauss–Kronrod rules cannot see a kink or jump between their last node and the end of the
-/// interval. This rule samples the ends, from just inside, so that they may be singular.
-namespace clenshaw_curtis {
-using Samples = std::array<double, 33>;
-Samples sample(const RealFunction& f, double lower, double upper);
-Estimate sum(const Samples& samples, double width);
-}  // namespace clenshaw_curtis
-
 struct QuadratureOptions {
   double relative_tolerance = 1e-13;  ///< relative to ∫|f|
   double absolute_tolerance = 0;
@@ -29,7 +19,8 @@ struct QuadratureOptions {
 
 /// ∫f from the smallest knot to the largest. It bisects the worst interval until the error meets
 /// either tolerance, and throws std::runtime_error if it cannot. Knots at the kinks of f save work,
-/// and a feature far narrower than its interval needs one to be seen.
+/// and a feature far narrower than its interval needs one to be seen. Throws unless f is finite and
+/// there are two finite knots or more.
 Estimate integrate(const RealFunction& f, std::vector<double> knots,
                    const QuadratureOptions& options = {});
 

@@ -12,6 +12,7 @@ namespace bayescheck {
 /// A random stream that depends only on its seed and its name, under any standard library.
 class Random {
  public:
+  /// Streams of two names are independent.
   explicit Random(std::uint64_t seed, std::string_view name = {});
 
   /// xoshiro256++ (Blackman and Vigna, 2021).
@@ -31,7 +32,8 @@ class Random {
   /// Uniform on the open interval (0, 1), so that its logarithm is finite.
   double uniform() { return (static_cast<double>(bits() >> 12) + 0.5) * 0x1p-52; }
 
-  /// By the ziggurat method (Marsaglia and Tsang, 2000), with separate bits for the layer.
+  /// A standard normal draw, by the ziggurat method (Marsaglia and Tsang, 2000) with separate bits
+  /// for the layer. The others give, or overwrite, so many independent ones.
   double normal();
   Vector normal(Index size);
   Matrix normal(Index rows, Index columns);

@@ -1,5 +1,6 @@
 #include <bayescheck/core/dense.hpp>
-#include <bayescheck/core/parallel.hpp>
+#include <bayescheck/core/detail/parallel.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/filter/ensemble.hpp>
 
 #include <algorithm>
@@ -38,8 +39,7 @@ struct Analysis {
 
   Analysis(const Matrix& members, const Model& observation, const Vector& y)
       : scale(root_degrees(members)) {
-    const std::vector<Index> seen =
-        observed_components(y, observation.noise().dimension(), require);
+    const std::vector<Index> seen = require.observed(y, observation.noise().dimension());
     innovations.resize(std::ssize(seen), members.cols());
     if (!seen.empty()) {
       Vector member;

@@ -2,7 +2,8 @@
 
 // Ensemble Kalman filters. An ensemble has one member in each column, and at least two. The gain
 // comes from the sample covariance, over N − 1, and the given R, which must not be singular. No
-// state-by-state matrix is ever formed, and an ensemble that is moved in is updated in place.
+// state-by-state matrix is ever formed, and an ensemble that is moved in is updated in place. Each
+// function returns the new members, and throws if these demands fail or the sizes disagree.
 
 #include <bayescheck/filter/model.hpp>
 
@@ -28,7 +29,7 @@ Matrix stochastic_update(Matrix members, const Model& observation, const Vector&
 /// result has exactly the Kalman update of the members' own statistics.
 Matrix square_root_update(Matrix members, const Model& observation, const Vector& y);
 
-/// Multiplies the anomalies by `factor`.
+/// Multiplies the anomalies by `factor`. Throws unless it is positive.
 Matrix inflate(Matrix members, double factor);
 
 /// Mixes the members by a uniformly random rotation that keeps their mean and covariance.

@@ -6,6 +6,8 @@
 
 namespace bayescheck::extended {
 
+/// Each takes, returns and throws what its namesake in `kalman` does, and throws without a
+/// Jacobian.
 Gaussian predict(const Gaussian& state, const Model& dynamics);
 kalman::Update update(const Gaussian& forecast, const Model& observation, const Vector& y);
 kalman::Filtered filter(const StateSpace<Model>& model, const TimeSeries& data);

@@ -1,3 +1,4 @@
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/filter/grid.hpp>
 
@@ -61,7 +62,7 @@ DiscreteMeasure predict(const DiscreteMeasure& state, const Model& dynamics, con
 
 BayesUpdate<DiscreteMeasure> update(const DiscreteMeasure& forecast, const Model& observation,
                                     const Vector& y) {
-  const std::vector<Index> seen = observed_components(y, observation.noise().dimension(), require);
+  const std::vector<Index> seen = require.observed(y, observation.noise().dimension());
   if (seen.empty()) return {.posterior = forecast, .log_evidence = 0};
   const Gaussian noise = observation.noise().marginal(seen);
   auto result = bayes_update(

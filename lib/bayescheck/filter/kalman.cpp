@@ -1,6 +1,6 @@
-#include <bayescheck/core/decompositions.hpp>
 #include <bayescheck/core/dense.hpp>
-#include <bayescheck/core/tile.hpp>
+#include <bayescheck/core/detail/decompositions.hpp>
+#include <bayescheck/core/detail/tile.hpp>
 #include <bayescheck/filter/kalman.hpp>
 
 #include <fmt/format.h>
@@ -62,14 +62,14 @@ double Recursion::update(const LinearModel& observation, const Vector& y) {
   const Index k = factor().cols();
   require.size("the number of columns of H", h.cols(), n);
   if (y.size() != m || !std::isfinite(y.sum())) {
-    const std::vector<Index> seen = observed_components(y, m, require);
+    const std::vector<Index> seen = require.observed(y, m);
     if (seen.empty()) {
       innovation_ = Vector();
       array_.resize(n, 1);
       return 0;
     }
     if (std::ssize(seen) < m) {
-      return update({h(seen, Eigen::all), observation.noise().marginal(seen)}, y(seen));
+      return update({h(seen, Eigen::indexing::all), observation.noise().marginal(seen)}, y(seen));
     }
   }
 

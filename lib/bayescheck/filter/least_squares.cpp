@@ -1,4 +1,4 @@
-#include <bayescheck/core/decompositions.hpp>
+#include <bayescheck/core/detail/decompositions.hpp>
 #include <bayescheck/filter/least_squares.hpp>
 
 namespace bayescheck {
@@ -14,12 +14,12 @@ RecursiveLeastSquares::RecursiveLeastSquares(Index unknowns) {
 void RecursiveLeastSquares::add(const LinearModel& observation, const Vector& y) {
   const Index n = lower_.rows() - 1;
   require.size("the number of columns of H", observation.matrix().cols(), n);
-  const std::vector<Index> seen = observed_components(y, observation.matrix().rows(), require);
+  const std::vector<Index> seen = require.observed(y, observation.matrix().rows());
   if (seen.empty()) return;
   const Index m = std::ssize(seen);
   const Gaussian noise = observation.noise().marginal(seen);
   Matrix rows(m, n + 1);
-  rows << observation.matrix()(seen, Eigen::all), y(seen) - noise.mean();
+  rows << observation.matrix()(seen, Eigen::indexing::all), y(seen) - noise.mean();
   Matrix array(n + 1, n + 1 + m);
   array << lower_, noise.recentred(Vector::Zero(m)).whiten(rows).transpose();
   lower_ = triangular_factor(array);

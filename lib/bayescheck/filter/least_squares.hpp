@@ -10,12 +10,13 @@ namespace bayescheck {
 /// triangular L with LLᵀ = [A b]ᵀ[A b] for all whitened rows Ax ≈ b so far.
 class RecursiveLeastSquares {
  public:
-  explicit RecursiveLeastSquares(Index unknowns);
+  explicit RecursiveLeastSquares(Index unknowns);  ///< throws unless there is one or more
 
-  /// y = Hx + N(0, R), where R is not singular.
+  /// Takes in y = Hx + N(0, R). Throws if R is singular, or the sizes disagree.
   void add(const LinearModel& observation, const Vector& y);
 
-  /// An earlier estimate with its covariance, which stands for all the data behind it.
+  /// An earlier estimate with its covariance, which stands for all the data behind it. Throws
+  /// likewise.
   void add(const Gaussian& prior);
 
   /// The solution and its covariance, or nothing while the data do not yet determine x.

@@ -1,10 +1,9 @@
-#include <bayescheck/core/decompositions.hpp>
+#include <bayescheck/core/detail/decompositions.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/filter/model.hpp>
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <utility>
 
 namespace bayescheck {
@@ -85,19 +84,6 @@ Matrix Model::jacobian(const Vector& x) const {
   Matrix result = jacobian_(x);
   check_result("the Jacobian", result, noise_.dimension(), x.size(), x);
   return result;
-}
-
-std::vector<Index> observed_components(const Vector& y, Index outputs, const Require& require) {
-  require.size("the size of y", y.size(), outputs);
-  std::vector<Index> observed;
-  observed.reserve(y.size());
-  for (Index i = 0; i < y.size(); ++i) {
-    if (std::isinf(y[i])) {
-      require.that(false, fmt::format("y[{}]", i), y[i], "finite, or NaN if missing");
-    }
-    if (!std::isnan(y[i])) observed.push_back(i);
-  }
-  return observed;
 }
 
 Simulation simulate(const StateSpace<Model>& model, std::size_t steps, Random& random) {

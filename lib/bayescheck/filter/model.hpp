@@ -3,9 +3,10 @@
 // The vocabulary of all filters. A model is output = map(x) + noise, for dynamics (F, Q) and for an
 // observation (H, R) alike. A step predicts, then updates. A NaN in the data is a missing number.
 
-#include <bayescheck/core/require.hpp>
 #include <bayescheck/measure/gaussian.hpp>
 
+#include <stdexcept>
+#include <string>
 #include <vector>
 
 namespace bayescheck {
@@ -13,12 +14,13 @@ namespace bayescheck {
 /// output = matrix·x + noise. The noise may be singular, and its mean is a known input.
 class LinearModel {
  public:
+  /// They throw unless all is finite, and the noise is a Gaussian with one entry for each row.
   LinearModel(Matrix matrix, Gaussian noise);
   LinearModel(const Matrix& matrix, const Matrix& noise_covariance);
   LinearModel(double coefficient, double noise_variance);
 
-  [[nodiscard]] const Matrix& matrix() const { return matrix_; }
-  [[nodiscard]] const Gaussian& noise() const { return noise_; }
+  [[nodiscard]] const Matrix& matrix() const { return matrix_; }  ///< F or H
+  [[nodiscard]] const Gaussian& noise() const { return noise_; }  ///< with Q or R
 
   /// A lower triangular factor of the noise's covariance, without its zero columns.
   [[nodiscard]] const Matrix& noise_factor() const { return noise_factor_; }
@@ -36,17 +38,20 @@ class Model {
   using Map = std::function<Vector(const Vector&)>;
   using Jacobian = std::function<Matrix(const Vector&)>;
 
+  /// The noise has the size of the map's output. Without a Jacobian, the methods that need one
+  /// throw.
   Model(Map map, Gaussian noise, Jacobian jacobian = nullptr);
   Model(const LinearModel& linear);  // NOLINT(google-explicit-constructor): it is one
 
   /// A model on ℝ.
   static Model on_line(RealFunction map, double noise_variance, RealFunction derivative = nullptr);
 
-  /// A result of the wrong shape, or one that is not finite, is an error that names x.
+  /// The map and its Jacobian at x. They throw on a result of the wrong shape, or one that is not
+  /// finite.
   [[nodiscard]] Vector operator()(const Vector& x) const;
   [[nodiscard]] Matrix jacobian(const Vector& x) const;
 
-  [[nodiscard]] const Gaussian& noise() const { return noise_; }
+  [[nodiscard]] const Gaussian& noise() const { return noise_; }  ///< with Q or R
 
  private:
   Map map_;
@@ -64,12 +69,12 @@ class Schedule {
   Schedule(std::vector<AnyModel> models) : models_(std::move(models)), varies_(true) {}
   // NOLINTEND(google-explicit-constructor)
 
+  /// The model of a step, counted from 0. Throws if a list has none for it.
   const AnyModel& operator[](std::size_t step) const {
     if (!varies_) return models_[0];
     if (step >= models_.size()) {
-      Require("Schedule")
-          .at_least("the number of models", static_cast<double>(models_.size()),
-                    static_cast<double>(step + 1));
+      throw std::invalid_argument("Schedule: there is no model for step " +
+                                  std::to_string(step + 1));
     }
     return models_[step];
   }
@@ -89,13 +94,11 @@ struct StateSpace {
 /// One vector for each step.
 using TimeSeries = std::vector<Vector>;
 
-/// The indices of y that are not missing. Its size must be that of the model's output.
-std::vector<Index> observed_components(const Vector& y, Index outputs, const Require& require);
-
 struct Simulation {
   TimeSeries states;
   TimeSeries data;
 };
+/// Draws the state and the data of so many steps. Throws as the models do.
 Simulation simulate(const StateSpace<Model>& model, std::size_t steps, Random& random);
 
 }  // namespace bayescheck

@@ -2,7 +2,7 @@
 // step gives the earlier z in terms of the next one, z = b + M·z' + N·ξ, where ξ is independent of
 // all later data. So the smoother runs that recursion backwards.
 
-#include <bayescheck/core/decompositions.hpp>
+#include <bayescheck/core/detail/decompositions.hpp>
 #include <bayescheck/filter/kalman.hpp>
 
 #include <algorithm>

@@ -1,9 +1,9 @@
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/filter/variational.hpp>
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
@@ -18,7 +18,7 @@ class Objective {
       : model_(model), data_(data), initial_(model.initial.coordinates()) {
     for (std::size_t t = 0; t < data.size(); ++t) {
       const Gaussian& noise = model.observation[t].noise();
-      const std::vector<Index> seen = observed_components(data[t], noise.dimension(), require);
+      const std::vector<Index> seen = require.observed(data[t], noise.dimension());
       steps_.push_back({model.dynamics[t].noise().coordinates(), seen,
                         seen.empty() ? nullptr : noise.marginal(seen).coordinates().whiten});
     }

@@ -19,7 +19,8 @@ struct Mode {
 
 /// A local mode of the whole trajectory's posterior, with model error (weak-constraint 4D-Var).
 /// Each Gauss–Newton step is the Kalman smoother on the tangent models, halved until the cost
-/// falls. It throws std::runtime_error if it does not converge.
+/// falls. It throws std::runtime_error if it does not converge. Throws if a model lacks its
+/// Jacobian, or the start has another shape.
 Mode smooth(const StateSpace<Model>& model, const TimeSeries& data, const Options& options = {});
 
 }  // namespace bayescheck::variational

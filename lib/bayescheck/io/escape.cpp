@@ -2,7 +2,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/utf.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

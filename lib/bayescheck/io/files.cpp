@@ -1,10 +1,9 @@
 #include <bayescheck/io/files.hpp>
+#include <bayescheck/io/process/cleanup.hpp>
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cerrno>
-#include <csignal>
 #include <fcntl.h>
 #include <fstream>
 #include <glob.h>
@@ -29,9 +28,7 @@ std::error_code last_error() {
 std::optional<int> descriptor_writing_to(const fs::path& path) {
   struct stat wanted{};
   if (stat(path.c_str(), &wanted) != 0) return std::nullopt;
-  std::error_code unknown;
-  for (const auto& entry : fs::directory_iterator("/proc/self/fd", unknown)) {
-    const int descriptor = std::stoi(entry.path().filename());
+  for (const int descriptor : open_descriptors()) {
     struct stat found{};
     if (fstat(descriptor, &found) == 0 && found.st_dev == wanted.st_dev &&
         found.st_ino == wanted.st_ino && (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY) {
@@ -59,52 +56,22 @@ std::error_code write_to_stream(const fs::path& path, const Writer& write) {
   return error;
 }
 
-// A file's replacement, which nothing but SIGKILL leaves behind. One can exist at a time.
-class Draft {
- public:
-  explicit Draft(const fs::path& folder)
-      : path(folder / fmt::format(".bayescheck-{:x}", std::random_device()())) {
-    current = path.c_str();
-    for (auto& [signal, before] : handlers_) {
-      before = std::signal(signal, remove_and_reraise);
-      if (before == SIG_IGN) std::signal(signal, SIG_IGN);
-    }
-  }
-  ~Draft() {
-    unlink(current);
-    for (const auto& [signal, before] : handlers_) std::signal(signal, before);
-  }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-
-  const fs::path path;
-
- private:
-  static void remove_and_reraise(int signal) {
-    unlink(current);
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
-  }
-
-  static inline std::atomic<const char*> current;
-  std::array<std::pair<int, void (*)(int)>, 4> handlers_{
-      {{SIGINT, {}}, {SIGTERM, {}}, {SIGHUP, {}}, {SIGXFSZ, {}}}};
-};
-
 std::error_code write_and_rename(const fs::path& path, const Writer& write) {
   std::error_code error;
   const fs::path target = fs::weakly_canonical(fs::absolute(path), error);  // through any link
   if (!error) fs::create_directories(target.parent_path(), error);
   if (error) return error;
-  const Draft draft(target.parent_path());
+  const fs::path draft =
+      target.parent_path() / fmt::format(".bayescheck-{:x}", std::random_device()());
+  const Cleanup cleanup([&] { unlink(draft.c_str()); });
   // A private file stays private, also while its replacement is written.
   std::error_code missing;
   if (const fs::file_status old = fs::status(target, missing); fs::is_regular_file(old)) {
-    error = append(draft.path, [](std::ostream& /*file*/) {});
-    if (!error) fs::permissions(draft.path, old.permissions() | fs::perms::owner_write, error);
+    error = append(draft, [](std::ostream& /*file*/) {});
+    if (!error) fs::permissions(draft, old.permissions() | fs::perms::owner_write, error);
   }
-  if (!error) error = append(draft.path, write);
-  if (!error) fs::rename(draft.path, target, error);
+  if (!error) error = append(draft, write);
+  if (!error) fs::rename(draft, target, error);
   return error;
 }
 
@@ -183,6 +150,15 @@ void InputFile::check(bool succeeded, std::size_t bytes) const {
 
 std::string read_file(const fs::path& name, std::size_t most_bytes) {
   return std::string(InputFile(name, most_bytes).peek(std::string::npos));
+}
+
+std::vector<int> open_descriptors() {
+  std::vector<int> descriptors;
+  std::error_code unknown;
+  for (const auto& entry : fs::directory_iterator("/proc/self/fd", unknown)) {
+    descriptors.push_back(std::stoi(entry.path().filename()));
+  }
+  return descriptors;
 }
 
 bool is_stream(const fs::path& path) {

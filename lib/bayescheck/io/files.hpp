@@ -64,6 +64,8 @@ std::string read_file(const std::filesystem::path& name, std::size_t most_bytes)
 
 using Writer = std::function<void(std::ostream&)>;
 
+std::vector<int> open_descriptors();
+
 /// A device, a pipe, or a file that this process was given open, such as /dev/stdout.
 bool is_stream(const std::filesystem::path& path);
 

@@ -1,8 +1,40 @@
 #include <bayescheck/io/spool.hpp>
 
 #include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <unistd.h>
 
 namespace bayescheck {
+namespace {
+
+void check(bool succeeded) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category(), "a temporary file");
+}
+
+}  // namespace
+
+Scratch::Scratch(std::string_view text) : file_(std::tmpfile(), &std::fclose) {
+  check(file_ != nullptr);
+  write(0, std::as_bytes(std::span(text)));
+}
+
+std::string Scratch::text() const {
+  std::string result(lseek(descriptor(), 0, SEEK_END), '\0');
+  read(0, std::as_writable_bytes(std::span(result)));
+  return result;
+}
+
+void Scratch::read(std::size_t offset, std::span<std::byte> bytes) const {
+  check(pread(descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) ==
+        std::ssize(bytes));
+}
+
+void Scratch::write(std::size_t offset, std::span<const std::byte> bytes) {
+  errno = ENOSPC;  // the cause of a short write, which sets none
+  check(pwrite(descriptor(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) ==
+        std::ssize(bytes));
+}
 
 void Spool::append(std::span<const double> numbers) {
   constexpr std::size_t most_in_memory = 1 << 22;

@@ -1,4 +1,4 @@
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/mcmc/metropolis.hpp>
 
 #include <algorithm>

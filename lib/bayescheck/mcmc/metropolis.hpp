@@ -9,6 +9,8 @@ namespace bayescheck {
 /// It holds no state of the chain.
 class Metropolis {
  public:
+  /// Throws unless the sizes agree and all is finite. The functions below throw on a state that is
+  /// of another size or not finite, and on an energy of NaN or −∞.
   Metropolis(Vector centre, double pull, Gaussian noise, Potential energy);
 
   /// The state after `steps` steps from u.

@@ -12,12 +12,12 @@ namespace bayescheck {
 ///
 /// and accepts with probability min(1, e^(Φ(u) − Φ(v))).
 struct Pcn : Metropolis {
-  Pcn(const Gaussian& prior, Potential potential, double beta);
+  Pcn(const Gaussian& prior, Potential potential, double beta);  ///< throws unless 0 ≤ β ≤ 1
 };
 
 /// It proposes v = u + β·ξ, and accepts by the ratio of posterior densities.
 struct RandomWalk : Metropolis {
-  RandomWalk(const Gaussian& prior, const Potential& potential, double beta);
+  RandomWalk(const Gaussian& prior, const Potential& potential, double beta);  ///< throws likewise
 };
 
 }  // namespace bayescheck

@@ -1,5 +1,6 @@
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/measure/approximation.hpp>
+#include <bayescheck/measure/detail/panels.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -17,7 +18,7 @@ DiscreteMeasure quantize(const Density& density, Index atoms) {
 
 Density pushforward(const Density& base, const RealFunction& map, const RealFunction& derivative) {
   static constexpr Require require("pushforward");
-  std::vector<double> edges = base.edges();
+  std::vector<double> edges = base.panels().edges();
   std::vector<double> images(edges.size());
   std::ranges::transform(edges, images.begin(), map);
   for (std::size_t k = 1; k < images.size(); ++k) {

@@ -1,9 +1,8 @@
 #pragma once
 
 // The Bayes update ρ = e^(−Φ)·μ / Z, with the evidence Z = ∫e^(−Φ) dμ. It works in log space, so a
-// potential near 1e6 is no trouble. Zero evidence is an error.
+// potential near 1e6 is no trouble. Each function throws on zero evidence, or if Φ is NaN or −∞.
 
-#include <bayescheck/measure/curve_measure.hpp>
 #include <bayescheck/measure/discrete.hpp>
 #include <bayescheck/measure/gaussian.hpp>
 #include <bayescheck/measure/line_measure.hpp>
@@ -19,7 +18,7 @@ struct BayesUpdate {
 /// The posterior has the prior's atoms, in the same order.
 BayesUpdate<DiscreteMeasure> bayes_update(const DiscreteMeasure& prior, const Potential& potential);
 
-/// The same from log L at each atom, which may be −∞.
+/// The same from log L at each atom, which may be −∞. Throws on NaN, +∞ or another number of them.
 BayesUpdate<DiscreteMeasure> reweight(const DiscreteMeasure& prior, const Vector& log_likelihood);
 
 /// −Φ at each atom, and −∞ at those without weight.
@@ -30,7 +29,8 @@ BayesUpdate<LineMeasure> bayes_update(const LineMeasure& prior, const Potential&
 BayesUpdate<CurveMeasure> bayes_update(const CurveMeasure& prior, const Potential& potential);
 
 /// The conjugate formula for a prior N(m, s²) on ℝ and one datum y = x + N(0, r): precisions add,
-/// and the mean is (m/s² + y/r) / (1/s² + 1/r).
+/// and the mean is (m/s² + y/r) / (1/s² + 1/r). Throws unless the prior is on ℝ, y is finite and r
+/// > 0.
 Gaussian conjugate_posterior(const Gaussian& prior, double datum, double noise_variance);
 
 }  // namespace bayescheck

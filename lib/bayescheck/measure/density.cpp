@@ -1,7 +1,8 @@
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/core/quadrature.hpp>
-#include <bayescheck/core/require.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/measure/density.hpp>
+#include <bayescheck/measure/detail/panels.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -38,19 +39,20 @@ Density::Density(RealFunction log_density, std::vector<double> knots)
   knots_.erase(std::unique(knots_.begin(), knots_.end()), knots_.end());
   require.at_least("the number of distinct knots", static_cast<double>(knots_.size()), 2);
 
-  panels_ = resolve_density(log_density_, knots_);
-  if (panels_.empty()) throw NoMass();
-  const double log_peak = std::ranges::max(panels_, {}, &Panel::log_mass).log_mass;
+  Panels panels{resolve_density(log_density_, knots_)};
+  if (panels.empty()) throw NoMass();
+  const double log_peak = std::ranges::max(panels, {}, &Panel::log_mass).log_mass;
   long double total = 0;
-  for (const Panel& panel : panels_) total += std::exp(panel.log_mass - log_peak);
+  for (const Panel& panel : panels) total += std::exp(panel.log_mass - log_peak);
   log_normalizer_ = log_peak + static_cast<double>(std::log(total));
-  from_left_ = cumulative_mass(panels_.begin(), panels_.end(), log_peak);
-  from_right_ = cumulative_mass(panels_.rbegin(), panels_.rend(), log_peak);
+  panels.from_left = cumulative_mass(panels.begin(), panels.end(), log_peak);
+  panels.from_right = cumulative_mass(panels.rbegin(), panels.rend(), log_peak);
 
   relative_error_ = epsilon * (1 + std::abs(log_normalizer_));
-  for (const Panel& panel : panels_) {
+  for (const Panel& panel : panels) {
     relative_error_ += panel.relative_error * std::exp(panel.log_mass - log_normalizer_);
   }
+  panels_ = std::make_shared<Panels>(std::move(panels));
   if (!(relative_error_ <= largest_error)) {
     require.fail("the density is not integrable, or too sharp for double precision: its integral "
                  "has the relative error " +
@@ -84,39 +86,41 @@ double Density::pdf(double x) const {
 
 double Density::cdf(double x) const {
   if (std::isnan(x)) return x;
-  const auto panel = std::ranges::upper_bound(panels_, x, {}, &Panel::upper);
-  if (panel == panels_.end()) return 1;
-  const auto k = panel - panels_.begin();
-  return std::lerp(from_left_[k], from_left_[k + 1], panel->share_from(End::lower, x));
+  const auto panel = std::ranges::upper_bound(panels(), x, {}, &Panel::upper);
+  if (panel == panels().end()) return 1;
+  const auto k = panel - panels().begin();
+  return std::lerp(panels().from_left[k], panels().from_left[k + 1],
+                   panel->share_from(End::lower, x));
 }
 
 double Density::survival(double x) const {
   if (std::isnan(x)) return x;
-  const auto beyond = std::ranges::lower_bound(panels_, x, {}, &Panel::lower);
-  if (beyond == panels_.begin()) return 1;
-  const auto k = panels_.end() - beyond;
-  return std::lerp(from_right_[k], from_right_[k + 1], beyond[-1].share_from(End::upper, x));
+  const auto beyond = std::ranges::lower_bound(panels(), x, {}, &Panel::lower);
+  if (beyond == panels().begin()) return 1;
+  const auto k = panels().end() - beyond;
+  return std::lerp(panels().from_right[k], panels().from_right[k + 1],
+                   beyond[-1].share_from(End::upper, x));
 }
 
 double Density::quantile(double mass) const {
   Require("Density::quantile").between("mass", mass, 0, 1);
   if (mass == 0) return knots_.front();
   if (mass > 0.5) return upper_quantile(1 - mass);
-  const auto [k, share] = locate(from_left_, mass);
-  return panels_[k].point_from(End::lower, share);
+  const auto [k, share] = locate(panels().from_left, mass);
+  return panels()[k].point_from(End::lower, share);
 }
 
 double Density::upper_quantile(double mass) const {
   Require("Density::upper_quantile").between("mass", mass, 0, 1);
   if (mass == 0) return knots_.back();
   if (mass > 0.5) return quantile(1 - mass);
-  const auto [k, share] = locate(from_right_, mass);
-  return panels_[panels_.size() - 1 - k].point_from(End::upper, share);
+  const auto [k, share] = locate(panels().from_right, mass);
+  return panels()[panels().size() - 1 - k].point_from(End::upper, share);
 }
 
-std::vector<double> Density::edges() const {
+std::vector<double> Panels::edges() const {
   std::vector<double> result;
-  for (const Panel& panel : panels_) {
+  for (const Panel& panel : *this) {
     if (result.empty() || result.back() < panel.lower) result.push_back(panel.lower);
     result.push_back(panel.upper);
   }
@@ -125,7 +129,7 @@ std::vector<double> Density::edges() const {
 
 double Density::expectation(const RealFunction& f, QuadratureOptions options,
                             const std::vector<double>& kinks) const {
-  std::vector<double> knots = edges();
+  std::vector<double> knots = panels().edges();
   knots.insert(knots.end(), kinks.begin(), kinks.end());
   const auto weighted = [&](double x) {
     const double weight = pdf(x);

@@ -1,4 +1,4 @@
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/measure/discrete.hpp>
 

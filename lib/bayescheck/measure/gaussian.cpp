@@ -1,5 +1,5 @@
-#include <bayescheck/core/decompositions.hpp>
 #include <bayescheck/core/dense.hpp>
+#include <bayescheck/core/detail/decompositions.hpp>
 #include <bayescheck/measure/gaussian.hpp>
 
 #include <fmt/format.h>
@@ -79,7 +79,7 @@ Gaussian Gaussian::marginal(const std::vector<Index>& components) const {
   for (const Index i : components) {
     require.between("a component", static_cast<double>(i), 0, static_cast<double>(dimension() - 1));
   }
-  Gaussian result = from_factor(mean_(components), factor_(components, Eigen::all));
+  Gaussian result = from_factor(mean_(components), factor_(components, Eigen::indexing::all));
   result.diagonal_ = diagonal_;
   return result;
 }

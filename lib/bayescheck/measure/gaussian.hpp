@@ -11,6 +11,8 @@ namespace bayescheck {
 /// linear time and memory, except in `factor` and `covariance`.
 class Gaussian {
  public:
+  /// These and the three below throw unless the sizes agree, all is finite, and C is symmetric and
+  /// positive semidefinite.
   Gaussian(Vector mean, const Matrix& covariance);
   Gaussian(double mean, double variance);
 
@@ -19,22 +21,22 @@ class Gaussian {
 
   /// Independent components, such as the coefficients of a Karhunen–Loève expansion.
   static Gaussian from_spectrum(Vector mean, const Vector& variances);
-  static Gaussian standard(Index dimension);
+  static Gaussian standard(Index dimension);  ///< N(0, I)
 
-  [[nodiscard]] Index dimension() const { return mean_.size(); }
-  [[nodiscard]] const Vector& mean() const { return mean_; }
-  [[nodiscard]] Matrix factor() const;
-  [[nodiscard]] Matrix covariance() const;
-  [[nodiscard]] Vector variances() const;
+  [[nodiscard]] Index dimension() const { return mean_.size(); }  ///< the size of m
+  [[nodiscard]] const Vector& mean() const { return mean_; }      ///< m
+  [[nodiscard]] Matrix factor() const;                            ///< A
+  [[nodiscard]] Matrix covariance() const;                        ///< C
+  [[nodiscard]] Vector variances() const;                         ///< the diagonal of C
 
-  /// N(mean, scale²·C).
+  /// N(mean, scale²·C), and the law of some components. They throw on a wrong size or index.
   [[nodiscard]] Gaussian recentred(Vector mean, double scale = 1) const;
   [[nodiscard]] Gaussian marginal(const std::vector<Index>& components) const;
 
-  [[nodiscard]] Vector sample(Random& random) const;
+  [[nodiscard]] Vector sample(Random& random) const;               ///< one draw
   [[nodiscard]] Matrix sample(Random& random, Index count) const;  ///< one in each column
 
-  /// L⁻¹(x − m) for each column x, where L is the Cholesky factor. C must not be singular.
+  /// L⁻¹(x − m) for each column x, where L is the Cholesky factor. Throws if C is singular.
   [[nodiscard]] Matrix whiten(const Matrix& points) const;
 
   /// Standard normal coordinates, one for each direction of positive variance. `whiten` ignores the
@@ -43,9 +45,9 @@ class Gaussian {
     std::function<Vector(const Vector&)> whiten;
     std::function<Vector(const Vector&)> colour;
   };
-  [[nodiscard]] Coordinates coordinates() const;
+  [[nodiscard]] Coordinates coordinates() const;  ///< C may be singular
 
-  /// C must not be singular.
+  /// At x. Throws if C is singular, or x has another size.
   [[nodiscard]] double log_density(const Vector& x) const;
 
  private:

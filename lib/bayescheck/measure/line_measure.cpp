@@ -1,4 +1,4 @@
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/measure/line_measure.hpp>
 
 #include <utility>

@@ -8,11 +8,13 @@ namespace bayescheck {
 /// The law of origin + Z·direction in ℝᵈ, where the latent number Z has a density.
 class LineMeasure {
  public:
+  /// Throws unless both vectors are finite and of one size.
   LineMeasure(Density latent, Vector origin, Vector direction);
 
   /// The density itself, as a measure on ℝ¹.
   LineMeasure(Density density);  // NOLINT(google-explicit-constructor): it is the same measure
 
+  /// d, the three arguments of the constructor, and the point of a latent number z.
   [[nodiscard]] Index dimension() const { return origin_.size(); }
   [[nodiscard]] const Density& latent() const { return latent_; }
   [[nodiscard]] const Vector& origin() const { return origin_; }
@@ -23,6 +25,14 @@ class LineMeasure {
   Density latent_;
   Vector origin_;
   Vector direction_;
+};
+
+using Path = std::function<Vector(double)>;
+
+/// The law of point(Z) in ℝᵈ, where the latent number Z has a density.
+struct CurveMeasure {
+  Density latent;
+  Path point;
 };
 
 }  // namespace bayescheck

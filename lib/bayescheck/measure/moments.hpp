@@ -10,11 +10,12 @@ struct Moments {
   double sd;
 };
 
-/// The mean and standard deviation of a quantity of interest.
+/// The mean and standard deviation of a quantity of interest. Throws unless it is finite.
 Moments moments(const LineMeasure& measure, const ScalarField& quantity);
 Moments moments(const DiscreteMeasure& measure, const ScalarField& quantity);
 
-/// ∫‖x‖ᵖ over ‖x‖ > radius. At the radius 0 it is the moment of order p.
+/// ∫‖x‖ᵖ over ‖x‖ > radius. At the radius 0 it is the moment of order p. Throws unless p > 0,
+/// radius ≥ 0.
 double tail_moment(const DiscreteMeasure& measure, double p, double radius = 0);
 
 }  // namespace bayescheck

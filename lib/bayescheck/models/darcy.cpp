@@ -1,4 +1,4 @@
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/models/darcy.hpp>
 #include <bayescheck/stability/poincare.hpp>
 

@@ -2,7 +2,8 @@
 
 // Two-layer Darcy flow (Cao, arXiv:2609.07197, §6): −(κp')' = 0 on [0, 1], p(0) = 0 and p(1) = 1,
 // where the halves have the permeabilities κ(x₁) and κ(x₂). The pressure at the interface is
-// observed. This set-up was inferred from the paper's figures, and reproduces them.
+// observed. This set-up was inferred from the paper's figures, and reproduces them. Each
+// function throws unless x is in ℝ², σ > 0 and 0 ≤ h ≤ 1/2.
 
 #include <bayescheck/stability/bounds.hpp>
 #include <bayescheck/stability/condition.hpp>

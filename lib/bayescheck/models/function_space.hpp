@@ -7,7 +7,7 @@
 
 namespace bayescheck {
 
-/// The first modes of N(0, C) with the eigenvalues λⱼ = 2⁻ʲ, j ≥ 1. They underflow past j = 1074.
+/// The first modes of N(0, C) with the eigenvalues λⱼ = 2⁻ʲ. Throws unless 1 ≤ modes ≤ 1074.
 Gaussian halving_spectrum(Index modes);
 
 /// fₙ(u, v) = (1/n)·Σ (vⱼ² − uⱼ²)/λⱼ.
@@ -17,7 +17,7 @@ double flow_statistic(const Gaussian& prior, const Vector& u, const Vector& v);
 /// are read from the kernel for one mode with the prior N(0, 1).
 Vector flow_weights(const Metropolis& one_mode);
 
-/// The law of χ²ₙ/n.
+/// The law of χ²ₙ/n. Throws unless n > 0.
 Density mean_square_law(double degrees);
 
 }  // namespace bayescheck

@@ -8,7 +8,8 @@
 namespace bayescheck {
 
 /// In ℓ², ⟨½, eₙ/2⟩ against ⟨½, yₙ⟩ with yₙ = (½ + 1/n)·eₙ, under L = 1 − ½Σₖ(1 − k‖x − yₖ‖)₊ over
-/// k ≥ 4: continuous, but not uniformly so on the unit ball. Restored: L = 1 − ½min(‖x‖, 1).
+/// k ≥ 4: continuous, but not uniformly so on the unit ball. Restored: L = 1 − ½min(‖x‖, 1). Throws
+/// if n < 4.
 Perturbation<DiscreteMeasure> narrowing_dips(Index n, bool restored = false);
 
 /// δ₀ against ⟨n^(−p−1), n⟩ under the unbounded L = 1 + |x|. Restored: L is capped at 2.
@@ -21,11 +22,12 @@ Perturbation<DiscreteMeasure> escaping_moment(double n, double p, bool restored 
 /// ⟨1/n, ½⟩ against ⟨1/n, 1⟩ under L = x, whose evidence tends to 0. Restored: L = (1 + x)/2.
 Perturbation<DiscreteMeasure> vanishing_evidence(double n, bool restored = false);
 
-/// ⟨n^(−q), n⟩ against ⟨n^(−q), n + dₙ⟩ with dₙ = 2⁻ⁿ and n ≤ 44, under the locally Lipschitz
-/// L = 1 − ½Σₖ(1 − |x − k − dₖ|/dₖ)₊ over k ≥ 2. Restored: L = 1 − ½·dist(x, ℤ).
+/// ⟨n^(−q), n⟩ against ⟨n^(−q), n + dₙ⟩ with dₙ = 2⁻ⁿ and n ≤ 44, under the locally Lipschitz L = 1
+/// − ½Σₖ(1 − |x − k − dₖ|/dₖ)₊ over k ≥ 2. Restored: L = 1 − ½·dist(x, ℤ). Throws unless n is one
+/// of 2, …, 44.
 Perturbation<DiscreteMeasure> steepening_dips(double n, double q, bool restored = false);
 
-/// ½N(−1, sd²) + ½N(1, sd²).
+/// ½N(−1, sd²) + ½N(1, sd²). Throws unless sd > 0.
 Density two_bumps(double sd);
 
 }  // namespace bayescheck

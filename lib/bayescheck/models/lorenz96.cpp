@@ -1,3 +1,4 @@
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/models/lorenz96.hpp>
 
 namespace bayescheck::lorenz96 {

@@ -6,6 +6,7 @@
 
 namespace bayescheck::lorenz96 {
 
+/// dx/dt. Throws if x has fewer than 4 entries, as `step` does.
 Vector tendency(const Vector& x);
 
 /// One classical Runge–Kutta step.

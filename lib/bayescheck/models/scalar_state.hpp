@@ -18,10 +18,10 @@ struct ScalarHistory {
   Vector variance;
 };
 
-/// Runs the general Kalman filter on the data y₁, y₂, ….
+/// Runs the general Kalman filter on the data y₁, y₂, …. Throws on a negative variance.
 ScalarHistory filter_scalar_state(const ScalarState& model, const Vector& data);
 
-/// The first gains K₁, K₂, …, which do not depend on the data.
+/// The first gains K₁, K₂, …, which do not depend on the data. Throws likewise.
 Vector scalar_gains(const ScalarState& model, Index steps);
 
 }  // namespace bayescheck

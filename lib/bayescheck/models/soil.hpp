@@ -27,6 +27,7 @@ double brightness_temperature(double saturation);
 /// In mm. Three storms fall in the twelve days.
 double measured_rain(std::size_t step);
 
+/// The start, the dynamics of each step and the observation.
 StateSpace<Model> model();
 
 /// A truth, and data that are missing except at the end of each day.

@@ -1,7 +1,8 @@
 #pragma once
 
 // Bounds on the posterior distance W' in terms of the prior distance W. The hypotheses and
-// exponents are those of L. Cao, arXiv:2609.07197; the constants are this project's own.
+// exponents are those of L. Cao, arXiv:2609.07197; the constants are this project's own. Each
+// function returns the right side of its formula, and throws on an argument outside its range.
 
 namespace bayescheck {
 
@@ -54,7 +55,7 @@ struct PotentialBounds {
 PotentialBounds gaussian_noise_bounds(double largest_residual, double whitened_lipschitz);
 
 /// log(γ_p·K·C·e^M). Times W, it bounds the speed in W_p of the curve of tilted posteriors that
-/// joins the two (Appendix B).
+/// joins the two (Appendix B). It needs p > 1.
 double log_tilt_speed(const PotentialBounds& potential, double poincare, double p);
 
 /// log C_stab, where C_stab = e^(M/p) + γ_p·K·C·e^M and W' ≤ C_stab·W for p > 1 (§5.3). C is the

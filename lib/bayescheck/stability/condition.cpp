@@ -1,8 +1,8 @@
-#include <bayescheck/core/lanczos.hpp>
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/lanczos.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/stability/condition.hpp>
-#include <bayescheck/stability/flux.hpp>
+#include <bayescheck/stability/detail/flux.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -22,13 +22,15 @@ struct Conditioning {
   Path most_harmful;
 };
 
-/// The posterior's support must be an interval. Tails with a posterior mass under 1e-250 are cut.
+/// The number and a displacement that attains it. Tails with a posterior mass under 1e-250 are cut.
+/// Throws unless the posterior's support is an interval and the gradient is that of the potential.
 Conditioning condition_number(const LineMeasure& prior, const SmoothPotential& potential);
 
-/// ‖u‖/‖v‖, the limit of W'₂/W₂ for one displacement.
+/// ‖u‖/‖v‖, the limit of W'₂/W₂ for one displacement. Throws as above, or if v is 0.
 double amplification(const LineMeasure& prior, const SmoothPotential& potential, const Path& v);
 
 /// W₂ and W'₂ for the prior that is really displaced by h·v, from the Bayes update and transport.
+/// Throws if v has another dimension, or turns the prior back along its line.
 Distances displaced_distances(const LineMeasure& prior, const Potential& potential, const Path& v,
                               double h);
 

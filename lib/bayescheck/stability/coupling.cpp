@@ -1,4 +1,4 @@
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/stability/coupling.hpp>
 
 #include <algorithm>
@@ -20,7 +20,7 @@ Plan PosteriorCoupling::plan() const {
 PosteriorCoupling couple_posteriors(const Plan& plan, const DiscreteMeasure& mu,
                                     const Vector& log_likelihood_mu, const DiscreteMeasure& nu,
                                     const Vector& log_likelihood_nu) {
-  check_plan(plan, mu, nu, Require("couple_posteriors"));
+  check_plan(plan, mu, nu);
   const double log_z_mu = reweight(mu, log_likelihood_mu).log_evidence;
   const double log_z_nu = reweight(nu, log_likelihood_nu).log_evidence;
   const double log_b = std::max(log_likelihood_mu(mu.support()).maxCoeff(),

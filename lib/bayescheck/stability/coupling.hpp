@@ -19,14 +19,15 @@ struct PosteriorCoupling {
   [[nodiscard]] Plan plan() const;
 };
 
-/// From log L at each atom of either prior.
+/// From log L at each atom of either prior, or from Φ. Throws as `check_plan` and `reweight` do.
 PosteriorCoupling couple_posteriors(const Plan& plan, const DiscreteMeasure& mu,
                                     const Vector& log_likelihood_mu, const DiscreteMeasure& nu,
                                     const Vector& log_likelihood_nu);
 PosteriorCoupling couple_posteriors(const Plan& plan, const Perturbation<DiscreteMeasure>& priors);
 
-/// A bound on W' for any centre c, where W is the distance that π attains:
-/// W'ᵖ ≤ (B/ζ)·Wᵖ + 2^(p−1)·∫(‖x − c‖ᵖ·(a − b)₊ + ‖y − c‖ᵖ·(b − a)₊) dπ.
+/// A bound on W' for any centre c, where W is the distance that π attains: W'ᵖ ≤ (B/ζ)·Wᵖ +
+/// 2^(p−1)·∫(‖x − c‖ᵖ·(a − b)₊ + ‖y − c‖ᵖ·(b − a)₊) dπ. Throws unless p ≥ 1, W ≥ 0 and the sizes
+/// agree.
 double coupling_estimate(const PosteriorCoupling& coupling, const DiscreteMeasure& mu,
                          const DiscreteMeasure& nu, double prior_distance, double p,
                          const Vector& centre);

@@ -18,10 +18,10 @@ struct Distances {
   double prior;      ///< W = W_p(μ, ν)
   double posterior;  ///< W' = W_p(ρ_μ, ρ_ν)
 
-  [[nodiscard]] double ratio() const { return posterior / prior; }
+  [[nodiscard]] double ratio() const { return posterior / prior; }  ///< W'/W
 };
 
-/// How far apart the priors are, and how far apart their posteriors.
+/// How far apart the priors are, and their posteriors. Throws as `wasserstein` and the update do.
 template <typename Measure>
 Distances distances(const Perturbation<Measure>& perturbation, double p) {
   const auto& [mu, nu, potential] = perturbation;
@@ -30,7 +30,7 @@ Distances distances(const Perturbation<Measure>& perturbation, double p) {
                                    bayes_update(nu, potential).posterior, p)};
 }
 
-/// The points (W, W') of a family of perturbations.
+/// The points (W, W') of the perturbations family(parameter). Throws as `distances` does.
 template <typename Family>
 Curve distance_curve(const std::vector<double>& parameters, const Family& family, double p) {
   Curve curve;

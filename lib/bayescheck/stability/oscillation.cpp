@@ -1,5 +1,6 @@
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/measure/bayes.hpp>
+#include <bayescheck/measure/detail/panels.hpp>
 #include <bayescheck/stability/oscillation.hpp>
 
 #include <algorithm>

@@ -7,6 +7,7 @@
 
 namespace bayescheck {
 
+/// Over the atoms with a weight. Both throw if Φ is NaN or −∞.
 double oscillation(const DiscreteMeasure& prior, const Potential& potential);
 
 /// From a grid that resolves the prior and the posterior, refined around every peak and trough. It

@@ -1,6 +1,6 @@
-#include <bayescheck/core/decompositions.hpp>
-#include <bayescheck/core/lanczos.hpp>
-#include <bayescheck/stability/flux.hpp>
+#include <bayescheck/core/detail/decompositions.hpp>
+#include <bayescheck/core/detail/lanczos.hpp>
+#include <bayescheck/stability/detail/flux.hpp>
 #include <bayescheck/stability/poincare.hpp>
 
 #include <cmath>

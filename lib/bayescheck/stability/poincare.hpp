@@ -14,7 +14,7 @@ double poincare_constant(const LineMeasure& measure);
 /// The least C for r = 2: the largest standard deviation in any direction.
 double poincare_constant(const Gaussian& measure);
 
-/// A C for every r, for a uniform law on an interval: half its width.
+/// A C for every r, for a uniform law on an interval: half its width. Throws unless width > 0.
 double uniform_poincare_bound(double width);
 
 }  // namespace bayescheck

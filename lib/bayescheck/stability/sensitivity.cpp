@@ -1,7 +1,8 @@
-#include <bayescheck/core/parallel.hpp>
+#include <bayescheck/core/detail/parallel.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/stability/coupling.hpp>
-#include <bayescheck/stability/lower_bound.hpp>
+#include <bayescheck/stability/detail/lower_bound.hpp>
 #include <bayescheck/stability/sensitivity.hpp>
 #include <bayescheck/transport/optimal_transport.hpp>
 

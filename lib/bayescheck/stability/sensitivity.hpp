@@ -41,6 +41,8 @@ struct Sensitivity {
   std::string doubt;  ///< why there is no ratio or too few draws, and what would help
 };
 
+/// Reweights both samples by their likelihoods, and compares them. Throws unless p ≥ 1 and they
+/// have the same coordinates and quantities, and if paired one size. Throws as `reweight` does too.
 Sensitivity prior_sensitivity(const PriorDraws& a, const PriorDraws& b,
                               const SensitivityOptions& options = {});
 

@@ -17,7 +17,7 @@ struct Shift {
   double degrees;                              ///< of freedom in that error, for Student's law
   std::array<double, 2> autocorrelation_time;  ///< in each sample; about 1 for independent draws
 
-  [[nodiscard]] double difference() const { return values[1] - values[0]; }
+  [[nodiscard]] double difference() const { return values[1] - values[0]; }  ///< second less first
 };
 
 struct QuantityShift {
@@ -25,7 +25,8 @@ struct QuantityShift {
   Shift sd;
 };
 
-/// `paired` says that draw i of both samples comes from the same latent draw. The weights sum to 1.
+/// From a quantity's value at each draw, and weights that sum to 1. `paired` says that draw i of
+/// both samples comes from the same latent draw. Throws unless the sizes agree.
 QuantityShift quantity_shift(const Vector& values_a, const Vector& weights_a,
                              const Vector& values_b, const Vector& weights_b, bool paired);
 

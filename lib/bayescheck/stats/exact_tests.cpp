@@ -1,6 +1,6 @@
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/core/text.hpp>
-#include <bayescheck/stats/distributions.hpp>
+#include <bayescheck/stats/detail/distributions.hpp>
 #include <bayescheck/stats/exact_tests.hpp>
 
 #include <fmt/format.h>
@@ -132,7 +132,7 @@ TestResult test_symmetry(const Vector& differences, double level) {
   const Require require("test_symmetry");
   require.some("the size of differences", differences.size());
   check_level(require, level);
-  const double limit = std::sqrt(2 * std::log(2 / level));
+  const double limit = hoeffding_limit(level);
   const double detectable =
       (limit + normal_upper_quantile(miss)) / std::sqrt(static_cast<double>(differences.size()));
   return {.statistic = "Σd/√Σd²",

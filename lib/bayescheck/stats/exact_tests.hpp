@@ -1,7 +1,8 @@
 #pragma once
 
 // Finite-sample tests of independent observations. Under its hypothesis, each rejects with a
-// probability of at most `level`, at any sample size. A NaN is always rejected.
+// probability of at most `level`, at any sample size. A NaN is always rejected. Each throws
+// on an empty sample, or unless 0 < level < 1.
 
 #include <bayescheck/measure/gaussian.hpp>
 
@@ -29,6 +30,7 @@ struct TestResult {
   /// The gap from the expected value, as a share of the accepted one. It is infinite for NaN.
   [[nodiscard]] double load() const;
 
+  /// Whether the observed value is accepted.
   [[nodiscard]] bool passed() const { return observed >= lowest && observed <= highest; }
 };
 
@@ -40,7 +42,8 @@ TestResult test_cdf(Vector sample, const RealFunction& cdf, double level);
 /// against χ²ₙ, along each axis and both diagonals of each pair of axes. The results share `level`.
 std::vector<TestResult> test_gaussian(const Matrix& sample, const Gaussian& law, double level);
 
-/// Is the count Binomial(trials, probability)? Each tail has half the level.
+/// Is the count Binomial(trials, probability)? Each tail has half the level. Throws unless 0 ≤
+/// count ≤ trials and 0 ≤ probability ≤ 1.
 TestResult test_rate(Index count, Index trials, double probability, double level);
 
 /// Are the differences symmetric about 0? Rejects if |Σd|/√Σd² > √(2 ln(2/α)), by Hoeffding's

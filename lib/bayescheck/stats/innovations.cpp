@@ -1,5 +1,5 @@
 #include <bayescheck/core/text.hpp>
-#include <bayescheck/stats/distributions.hpp>
+#include <bayescheck/stats/detail/distributions.hpp>
 #include <bayescheck/stats/innovations.hpp>
 
 #include <fmt/format.h>
@@ -36,8 +36,7 @@ InnovationFit InnovationTest::fit(double level) const {
   if (std::abs(sum_) > normal_upper_quantile(level / 6) * std::sqrt(count_)) {
     return misfit("their mean is " + to_text(sum_ / count_, 3) + " sd");
   }
-  // The bound of test_symmetry.
-  if (square(lagged_) > 2 * std::log(6 / level) * lagged_squares_) {
+  if (std::abs(lagged_) > hoeffding_limit(level / 3) * std::sqrt(lagged_squares_)) {
     return misfit("they are correlated from step to step");
   }
   return {true, "the innovations fit the model: " + mean_square};

@@ -17,7 +17,7 @@ class InnovationTest {
   /// Those of the next step, with NaN for a missing component.
   void add(const Eigen::Ref<const Vector>& white);
 
-  /// Their mean, their variance and their correlation from step to step share `level`.
+  /// The verdict so far. Their mean, variance and correlation from step to step share `level`.
   [[nodiscard]] InnovationFit fit(double level) const;
 
  private:

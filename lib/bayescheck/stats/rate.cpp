@@ -1,8 +1,8 @@
 // What to make of errors that stop falling. The slopes before that are slope_verdict.cpp's.
 
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/core/text.hpp>
-#include <bayescheck/stats/slope_verdict.hpp>
+#include <bayescheck/stats/detail/slopes.hpp>
 
 #include <fmt/format.h>
 

@@ -36,7 +36,8 @@ struct RateResult {
 /// Does y behave like x^expected in the limit? A least-squares fit would blend the early range and
 /// any floor into its answer, so this judges the local slopes of log y against log x, in the range
 /// nearest the limit where they have settled. Noisy errors are judged by an interval instead.
-/// docs/commands.md has the rules.
+/// docs/commands.md has the rules. Throws unless x > 0 and y ≥ 0, or if a slope of 0 lacks its
+/// limit.
 RateResult judge_rate(Curve curve, double expected, const RateOptions& options = {});
 
 }  // namespace bayescheck

@@ -3,6 +3,7 @@
 // Loops whose current values are printed with any failure inside them.
 
 #include <bayescheck/core/text.hpp>
+#include <bayescheck/suite/generators.hpp>
 #include <bayescheck/suite/golden.hpp>
 
 #include <string>
@@ -19,12 +20,13 @@ class Given {
   Given(const Given&) = delete;
   Given& operator=(const Given&) = delete;
 
-  void describe(std::string description) const;
+  void describe(std::string description) const;  ///< in place of the earlier one
 
  private:
   std::size_t position_;
 };
 
+/// A range of values, each of which is a Given in its turn.
 template <typename Value>
 class Each {
  public:
@@ -61,7 +63,29 @@ inline Each<double> each(const std::string& name, std::vector<double> values) {
   return {name + " = ", std::move(values)};
 }
 
-/// The rows of a golden file that this claim declares. It must use every cell of them.
+/// The rows of a golden file that this claim declares. It must use every cell of them. Throws
+/// std::logic_error for any other file.
 Each<GoldenRow> golden_rows(const std::string& file);
+
+/// Runs the body on generated cases: this many at standard effort. RapidCheck shrinks a case in
+/// which an expect_… or EXPECT_… fails or an exception escapes, and the smallest is reported. It
+/// throws if it is nested.
+void for_all(int cases, const std::function<void()>& body);
+
+namespace detail {
+void note_drawn(const std::string& name, const std::string& value);
+}
+
+/// A generated value inside `for_all`. A failure prints it in full, under this name.
+template <typename Value>
+Value draw(const std::string& name, const rc::Gen<Value>& generator) {
+  Value value = *generator;
+  if constexpr (std::is_integral_v<Value>) {
+    detail::note_drawn(name, std::to_string(value));
+  } else {
+    detail::note_drawn(name, to_text(value));
+  }
+  return value;
+}
 
 }  // namespace bayescheck

@@ -1,5 +1,5 @@
 #include <bayescheck/suite/claim.hpp>
-#include <bayescheck/suite/context.hpp>
+#include <bayescheck/suite/detail/context.hpp>
 
 #include <algorithm>
 #include <stdexcept>
@@ -27,7 +27,7 @@ void record(std::string key, std::string label, double value, int digits) {
   if (std::ranges::count(figures, key, &Figure::key) > 0) {
     throw std::logic_error("the figure " + key + " is recorded twice");
   }
-  figures.push_back({std::move(key), std::move(label), value, digits});
+  figures.push_back({std::move(key), std::move(label), value, std::clamp(digits, 1, 17)});
 }
 
 void record(Plot plot) {

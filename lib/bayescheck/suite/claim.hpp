@@ -1,6 +1,7 @@
 #pragma once
 
-// All that a claim needs. docs/developing.md is the guide.
+// All that a claim needs. docs/suite.md is the guide. Each function throws std::logic_error outside
+// a claim, or on another thread than the claim's.
 //
 //     PROPERTY(Topic, Name, .statement = "One sentence.", .source = "Where it is from") {
 //       for_all(100, [] {
@@ -10,12 +11,10 @@
 //     }
 
 #include <bayescheck/core/random.hpp>
+#include <bayescheck/report/plot.hpp>
 #include <bayescheck/suite/cases.hpp>
-#include <bayescheck/suite/curves.hpp>
+#include <bayescheck/suite/declaration.hpp>
 #include <bayescheck/suite/expect.hpp>
-#include <bayescheck/suite/property.hpp>
-#include <bayescheck/suite/registry.hpp>
-#include <bayescheck/suite/sources.hpp>
 
 #define BAYESCHECK_CLAIM(kind, Topic, Name, ...)                         \
   static void Topic##_##Name();                                          \
@@ -29,15 +28,18 @@
 
 namespace bayescheck {
 
-/// The claim's own stream, which depends only on the run's seed and the claim's name.
+/// The claim's own stream, which depends only on the run's seed and the claim's name. It throws
+/// inside `for_all`, as `record` does.
 Random& random_stream();
 
+/// That of this run.
 Effort effort();
 
 /// A tenth of `standard` at quick effort, but at least 1, and ten times it at thorough effort.
 Index scaled_by_effort(Index standard);
 
-/// A figure for the terminal, the report and the JSON key "values".
+/// A figure for the terminal, the report and the JSON key "values", or a plot for the report. A key
+/// that is recorded twice throws.
 void record(std::string key, std::string label, double value, int digits = 6);
 void record(Plot plot);
 

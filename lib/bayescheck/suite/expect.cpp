@@ -1,7 +1,7 @@
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/suite/claim.hpp>
-#include <bayescheck/suite/context.hpp>
+#include <bayescheck/suite/detail/context.hpp>
 #include <bayescheck/suite/expect.hpp>
 
 #include <fmt/format.h>

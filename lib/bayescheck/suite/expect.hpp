@@ -26,15 +26,17 @@ struct Label {
   std::source_location location;
 };
 
+/// Exactly, or within the tolerance.
 void expect_equal(const Label& label, double observed, double predicted);
 void expect_close(const Label& label, double observed, double predicted,
                   const Tolerance& tolerance);
 
-/// Entry by entry. A relative tolerance refers to the largest predicted entry.
+/// Entry by entry. A relative tolerance refers to the largest predicted entry. Throws on unequal
+/// shapes.
 void expect_close(const Label& label, const Matrix& observed, const Matrix& predicted,
                   const Tolerance& tolerance);
 
-/// The slack is for rounding, where a bound can be attained.
+/// ≤, ≥, < and >. The slack is for rounding, where a bound can be attained.
 void expect_at_most(const Label& label, double observed, double bound, const Tolerance& slack = {});
 void expect_at_least(const Label& label, double observed, double bound,
                      const Tolerance& slack = {});
@@ -45,11 +47,13 @@ void expect_above(const Label& label, double observed, double bound);
 double expect_golden(const Label& column, const GoldenRow& row, double observed);
 
 /// The curve spans three decades or more, every local slope is within 0.01 of `slope`, and the
-/// same data refuse a slope that is off by 0.05. Returns the observed slope.
+/// same data refuse a slope that is off by 0.05. Returns the observed slope. Throws as `judge_rate`
+/// does.
 double expect_slope(const Label& label, const Curve& curve, double slope,
                     std::optional<Limit> towards = std::nullopt);
 
-/// The level for each of `tests` equal parts of this claim's share of the false-alarm budget.
+/// The level for each of `tests` equal parts of this claim's share of the false-alarm budget. It
+/// and `expect_passes` throw unless the claim declares Evidence::statistical.
 double level_for(int tests);
 
 /// Charges each test's level to the claim, which fails if it overspends.

@@ -1,7 +1,8 @@
 #pragma once
 
 // RapidCheck generators. They cover their whole range from the first case, ends and round numbers
-// included, and shrink to numbers that a reader can work with, such as 0, 1 and 0.5.
+// included, and shrink to numbers that a reader can work with, such as 0, 1 and 0.5. Each throws
+// on a range that is empty or not finite, or a negative size.
 
 #include <bayescheck/measure/discrete.hpp>
 
@@ -15,9 +16,10 @@ rc::Gen<Index> integer(Index lowest, Index highest);
 /// Uniform on [lowest, highest].
 rc::Gen<double> real(double lowest, double highest);
 
-/// Uniform in the logarithm on [lowest, highest], for scales.
+/// Uniform in the logarithm on [lowest, highest], for scales above 0.
 rc::Gen<double> log_uniform(double lowest, double highest);
 
+/// With independent entries.
 rc::Gen<Vector> vector(Index size, const rc::Gen<double>& entry);
 rc::Gen<Matrix> matrix(Index rows, Index columns, const rc::Gen<double>& entry);
 

@@ -1,8 +1,8 @@
 #include <bayescheck/core/text.hpp>
-#include <bayescheck/io/json_file.hpp>
-#include <bayescheck/suite/golden.hpp>
+#include <bayescheck/io/json/value.hpp>
+#include <bayescheck/suite/detail/context.hpp>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
@@ -37,9 +37,9 @@ GoldenRow::Cells read_cells(const JsonValue& json,
   return cells;
 }
 
-GoldenFile read_golden_file(const fs::path& path) {
+std::vector<GoldenRow> read_golden_file(const fs::path& path) {
   const JsonValue json = JsonValue::read(path);
-  json.check_format(golden_format);
+  json.format(golden_format);
   for (const char* key : {"formula", "origin"}) {
     if (json[key].text().empty()) json[key].fail("must not be empty");
   }
@@ -49,7 +49,7 @@ GoldenFile read_golden_file(const fs::path& path) {
   }
   const auto parameters = read_cells(json["parameters"], {});
 
-  GoldenFile rows;
+  std::vector<GoldenRow> rows;
   for (const JsonValue& row : json.list("rows")) {
     const auto cells = read_cells(row, tolerances);
     if (std::ranges::none_of(*cells,
@@ -78,10 +78,8 @@ GoldenCell& GoldenRow::use(const std::string& name, bool is_answer) const {
     cell->used = true;
     return *cell;
   }
-  throw InputError(fmt::format(is_answer
-                                   ? fmt::runtime("{}: lacks the answer \"{}\", or its tolerance")
-                                   : fmt::runtime("{}: lacks the input \"{}\""),
-                               place_, name));
+  if (is_answer) refuse(place_, "lacks the answer \"{}\", or its tolerance", name);
+  refuse(place_, "lacks the input \"{}\"", name);
 }
 
 double GoldenRow::operator[](const std::string& name) const {
@@ -115,25 +113,28 @@ std::vector<std::string> GoldenRow::unused() const {
 }
 
 GoldenFolder read_golden(const fs::path& folder, const std::map<std::string, std::string>& owners) {
+  if (folder.empty() && owners.empty()) return {};
+  if (folder.empty()) {
+    refuse(owners.begin()->first,
+           "{} needs it, but bayescheck_add_suite was given no GOLDEN folder",
+           owners.begin()->second);
+  }
   std::error_code error;
   const fs::directory_iterator entries(folder, error);
   if (error) {
-    throw InputError(fmt::format("{}: cannot be read as the folder of golden files: {}",
-                                 folder.string(), error.message()));
+    refuse(folder.string(), "cannot be read as the folder of golden files: {}", error.message());
   }
   GoldenFolder files;
   for (const auto& [name, claim] : owners) {
     if (!fs::exists(folder / name)) {
-      throw InputError(
-          fmt::format("{}: is missing, and {} needs it", (folder / name).string(), claim));
+      refuse((folder / name).string(), "is missing, and {} needs it", claim);
     }
     files[name] = read_golden_file(folder / name);
   }
   for (const fs::directory_entry& entry : entries) {
     const std::string name = entry.path().filename().string();
-    if (entry.is_directory() || name.starts_with('.') || owners.contains(name)) continue;
-    throw InputError(fmt::format("{}: no claim declares this file, so nothing would check it",
-                                 entry.path().string()));
+    if (!name.ends_with(".json") || name.starts_with('.') || owners.contains(name)) continue;
+    refuse(entry.path().string(), "no claim declares this file, so nothing would check it");
   }
   return files;
 }

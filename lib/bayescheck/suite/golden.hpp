@@ -4,8 +4,6 @@
 
 #include <bayescheck/suite/tolerance.hpp>
 
-#include <filesystem>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -25,15 +23,15 @@ class GoldenRow {
  public:
   using Cells = std::shared_ptr<std::vector<GoldenCell>>;
 
-  GoldenRow(std::string place, Cells cells, Cells parameters);
+  GoldenRow(std::string place, Cells cells, Cells parameters);  ///< for `golden_rows`
 
-  /// An input of this row, or a parameter of its file.
+  /// An input of this row, or a parameter of its file. Throws std::runtime_error if there is none.
   double operator[](const std::string& name) const;
 
-  /// An answer with its tolerance, for `expect_golden`.
+  /// An answer with its tolerance, for `expect_golden`. Throws likewise.
   [[nodiscard]] const GoldenCell& answer(const std::string& name) const;
 
-  [[nodiscard]] bool has(const std::string& name) const;
+  [[nodiscard]] bool has(const std::string& name) const;  ///< this column
 
   /// The file, the row and its inputs.
   [[nodiscard]] std::string describe() const;
@@ -49,16 +47,9 @@ class GoldenRow {
   Cells parameters_;
 };
 
+/// Its description.
 inline std::string to_text(const GoldenRow& row) {
   return row.describe();
 }
-
-using GoldenFile = std::vector<GoldenRow>;
-using GoldenFolder = std::map<std::string, GoldenFile>;
-
-/// Reads each declared file. A missing, malformed or undeclared one is an InputError. Hidden files
-/// and subfolders are not data. `owners` maps each file to the claim that declares it.
-GoldenFolder read_golden(const std::filesystem::path& folder,
-                         const std::map<std::string, std::string>& owners);
 
 }  // namespace bayescheck

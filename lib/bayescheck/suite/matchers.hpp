@@ -4,7 +4,8 @@
 //
 //     EXPECT_THAT(my_filter, bayescheck::IsKalmanFilter());
 //
-// Only a pass matches. A mismatch prints the simplest failing problem and its diagnosis.
+// Each takes the arguments of the judge that it names, and throws what that does. Only a pass
+// matches. A mismatch prints the simplest failing problem and its diagnosis.
 
 #include <bayescheck/check/judges.hpp>
 
@@ -12,13 +13,17 @@
 
 namespace bayescheck {
 
-template <typename Judge>
+/// A matcher from a judge, and from the arguments that follow its subject.
+template <typename Callable>
 class JudgeMatcher {
  public:
   using is_gtest_matcher = void;
 
-  JudgeMatcher(const char* description, Judge judge)
-      : description_(description), judge_(std::move(judge)) {}
+  template <typename... Parameters, typename... Arguments>
+  JudgeMatcher(const char* description, Judgement (*judge)(const Callable&, Parameters...),
+               const Arguments&... arguments)
+      : description_(description),
+        judge_([=](const Callable& subject) { return judge(subject, arguments...); }) {}
 
   template <typename Subject>
   bool MatchAndExplain(const Subject& subject, std::ostream* explanation) const {
@@ -31,43 +36,36 @@ class JudgeMatcher {
 
  private:
   const char* description_;
-  Judge judge_;
+  std::function<Judgement(const Callable&)> judge_;
 };
 
 inline auto IsPosteriorSampler(const SamplerDemands& demands = {},
                                const JudgeOptions& options = {}) {
-  return JudgeMatcher("a sampler of the posterior",
-                      [=](const Sampler& s) { return judge_sampler(s, demands, options); });
+  return JudgeMatcher("a sampler of the posterior", judge_sampler, demands, options);
 }
 
 inline auto IsKalmanFilter(const JudgeOptions& options = {}) {
-  return JudgeMatcher("the Kalman filter",
-                      [=](const Filter& f) { return judge_filter(f, options); });
+  return JudgeMatcher("the Kalman filter", judge_filter, options);
 }
 
 inline auto IsExtendedKalmanFilter(const JudgeOptions& options = {}) {
-  return JudgeMatcher("the extended Kalman filter",
-                      [=](const Filter& f) { return judge_extended(f, options); });
+  return JudgeMatcher("the extended Kalman filter", judge_extended, options);
 }
 
 inline auto IsEnsembleUpdate(EnsembleKind kind, const JudgeOptions& options = {}) {
-  return JudgeMatcher("an ensemble Kalman update",
-                      [=](const Analysis& a) { return judge_ensemble(a, kind, options); });
+  return JudgeMatcher("an ensemble Kalman update", judge_ensemble, kind, options);
 }
 
 inline auto IsWassersteinDistance(const JudgeOptions& options = {}) {
-  return JudgeMatcher("the Wasserstein distance",
-                      [=](const Distance& d) { return judge_distance(d, options); });
+  return JudgeMatcher("the Wasserstein distance", judge_distance, options);
 }
 
 inline auto IsInvariantFor(const Draw& exact, const JudgeOptions& options = {}) {
-  return JudgeMatcher("a kernel that keeps the law",
-                      [=](const Kernel& k) { return judge_invariance(k, exact, options); });
+  return JudgeMatcher("a kernel that keeps the law", judge_invariance, exact, options);
 }
 
 inline auto IsReversibleFor(const Draw& exact, const JudgeOptions& options = {}) {
-  return JudgeMatcher("a reversible kernel for the law",
-                      [=](const Kernel& k) { return judge_reversibility(k, exact, options); });
+  return JudgeMatcher("a reversible kernel for the law", judge_reversibility, exact, options);
 }
 
 }  // namespace bayescheck

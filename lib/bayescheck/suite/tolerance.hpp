@@ -4,6 +4,7 @@
 
 namespace bayescheck {
 
+/// The gap that is allowed around a value: absolute + relative·|value|.
 struct Tolerance {
   double relative = 0;
   double absolute = 0;
@@ -11,14 +12,13 @@ struct Tolerance {
   [[nodiscard]] double around(double value) const { return absolute + relative * std::abs(value); }
 };
 
+/// As in relative(1e-9) + absolute(1e-12).
 constexpr Tolerance relative(double tolerance) {
   return {.relative = tolerance};
 }
-
 constexpr Tolerance absolute(double tolerance) {
   return {.absolute = tolerance};
 }
-
 constexpr Tolerance operator+(const Tolerance& a, const Tolerance& b) {
   return {.relative = a.relative + b.relative, .absolute = a.absolute + b.absolute};
 }

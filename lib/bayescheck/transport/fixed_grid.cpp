@@ -1,5 +1,5 @@
+#include <bayescheck/transport/detail/line_pair.hpp>
 #include <bayescheck/transport/fixed_grid.hpp>
-#include <bayescheck/transport/line_pair.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -12,8 +12,9 @@ struct FixedGrids {
   Index score_points = 20'001;  ///< odd, for Simpson's rule
 };
 
-/// W_p by the paper's method: trapezoidal CDFs, inverted linearly at u = N(s), and
-/// Simpson's rule in the normal score s. It suits latent laws close to N(0, 1).
+/// W_p by the paper's method: trapezoidal CDFs, inverted linearly at u = N(s), and Simpson's rule
+/// in the normal score s. It suits latent laws close to N(0, 1). Throws as `wasserstein` does, or
+/// on an empty grid.
 double fixed_grid_distance(const LineMeasure& a, const LineMeasure& b, double p,
                            const FixedGrids& grids = {});
 

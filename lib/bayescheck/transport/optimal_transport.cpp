@@ -1,8 +1,8 @@
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/core/text.hpp>
-#include <bayescheck/transport/exact/integer_masses.hpp>
-#include <bayescheck/transport/exact/multiscale.hpp>
-#include <bayescheck/transport/monotone.hpp>
+#include <bayescheck/transport/detail/integer_masses.hpp>
+#include <bayescheck/transport/detail/monotone.hpp>
+#include <bayescheck/transport/detail/multiscale.hpp>
 #include <bayescheck/transport/optimal_transport.hpp>
 
 #include <bit>

@@ -30,11 +30,12 @@ inline constexpr double transport_gap = 1e-12;
 /// The exact W_p between discrete measures in ℝᵈ, in memory that is linear in their sizes. It
 /// solves clustered problems from coarse to fine, each by a network simplex on a sparse set of
 /// arcs, and adds arcs until a search of all pairs finds none that would lower the cost. A result
-/// that cannot be certified is a std::runtime_error.
+/// that cannot be certified is a std::runtime_error. Throws unless p ≥ 1, D > 0 and the dimensions
+/// agree.
 Transport optimal_transport(const DiscreteMeasure& a, const DiscreteMeasure& b,
                             const TransportOptions& options = {});
 
-/// An optimal plan alone, with each pair of atoms once. On ℝ it is the monotone one.
+/// An optimal plan alone, with each pair of atoms once; on ℝ the monotone one. Throws as above.
 Plan optimal_plan(const DiscreteMeasure& a, const DiscreteMeasure& b, double p,
                   const std::function<void(double)>& on_progress = nullptr);
 

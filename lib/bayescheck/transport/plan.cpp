@@ -1,4 +1,4 @@
-#include <bayescheck/core/require.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/transport/plan.hpp>
 
 #include <algorithm>
@@ -6,8 +6,8 @@
 
 namespace bayescheck {
 
-void check_plan(const Plan& plan, const DiscreteMeasure& a, const DiscreteMeasure& b,
-                const Require& require) {
+void check_plan(const Plan& plan, const DiscreteMeasure& a, const DiscreteMeasure& b) {
+  const Require require("a plan");
   for (const Move& move : plan) {
     require.between("a move's source", static_cast<double>(move.from), 0,
                     static_cast<double>(a.size() - 1));
@@ -22,7 +22,7 @@ double plan_distance(const Plan& plan, const DiscreteMeasure& a, const DiscreteM
   const Require require("plan_distance");
   require.at_least("p", p, 1);
   require.size("the dimension of b", b.dimension(), a.dimension());
-  check_plan(plan, a, b, require);
+  check_plan(plan, a, b);
   std::vector<double> lengths;
   lengths.reserve(plan.size());
   for (const Move& move : plan) {

@@ -1,5 +1,6 @@
 #include <bayescheck/core/text.hpp>
-#include <bayescheck/transport/line_pair.hpp>
+#include <bayescheck/measure/detail/panels.hpp>
+#include <bayescheck/transport/detail/line_pair.hpp>
 #include <bayescheck/transport/quantile_coupling.hpp>
 
 #include <algorithm>
@@ -21,7 +22,7 @@ struct Half {
     return upper ? density.upper_quantile(mass) : density.quantile(mass);
   }
   [[nodiscard]] const std::vector<double>& panel_masses() const {
-    return upper ? density.mass_from_right() : density.mass_from_left();
+    return upper ? density.panels().from_right : density.panels().from_left;
   }
 };
 

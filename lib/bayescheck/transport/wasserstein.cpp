@@ -1,8 +1,8 @@
-#include <bayescheck/core/decompositions.hpp>
+#include <bayescheck/core/detail/decompositions.hpp>
 #include <bayescheck/core/text.hpp>
-#include <bayescheck/transport/line_order.hpp>
-#include <bayescheck/transport/line_pair.hpp>
-#include <bayescheck/transport/monotone.hpp>
+#include <bayescheck/measure/detail/panels.hpp>
+#include <bayescheck/transport/detail/line_pair.hpp>
+#include <bayescheck/transport/detail/monotone.hpp>
 #include <bayescheck/transport/optimal_transport.hpp>
 #include <bayescheck/transport/quantile_coupling.hpp>
 #include <bayescheck/transport/wasserstein.hpp>
@@ -48,25 +48,24 @@ double wasserstein(const LineMeasure& a, const LineMeasure& b, double p) {
 double wasserstein(const DiscreteMeasure& a, const Density& b, double p) {
   check(p, a.dimension(), 1);
   // Atom k takes the mass between the cuts k − 1 and k, each found from the nearer tail.
-  const auto order = LineOrder(a).indices;
-  const Vector weights = a.weights()(order);
-  const Vector points = a.points()(0, order);
-  Vector above = Vector::Zero(weights.size());
-  for (Index k = weights.size() - 1; k > 0; --k) above[k - 1] = above[k] + weights[k];
+  const std::vector<LineOrder::Atom> atoms = LineOrder(a).atoms;
+  const auto weight = [&](Index k) { return a.weights()[atoms[k].index]; };
+  Vector above = Vector::Zero(std::ssize(atoms));
+  for (Index k = above.size() - 1; k > 0; --k) above[k - 1] = above[k] + weight(k);
   std::vector<double> cuts;
   double below = 0;
-  for (Index k = 0; k + 1 < weights.size(); ++k) {
-    below += weights[k];
+  for (Index k = 0; k + 1 < above.size(); ++k) {
+    below += weight(k);
     cuts.push_back(below < 0.5 ? b.quantile(below) : b.upper_quantile(above[k]));
   }
   const auto gap = [&](double x) {
-    return std::abs(x - points[std::ranges::upper_bound(cuts, x) - cuts.begin()]);
+    return std::abs(x - atoms[std::ranges::upper_bound(cuts, x) - cuts.begin()].position);
   };
   std::vector<double> kinks = cuts;
-  kinks.insert(kinks.end(), points.begin(), points.end());
+  for (const auto& atom : atoms) kinks.push_back(atom.position);
   const double unit =
       std::max({gap(b.quantile(0.01)), gap(b.quantile(0.5)), gap(b.quantile(0.99))});
-  const double rounding = 8 * p * epsilon * points.cwiseAbs().dot(weights) / unit;
+  const double rounding = 8 * p * epsilon * a.points().row(0).cwiseAbs().dot(a.weights()) / unit;
   const auto cost = [&](double x) { return std::pow(gap(x) / unit, p); };
   return unit *
          std::pow(b.expectation(cost, {.relative_tolerance = 1e-13 + rounding}, kinks), 1 / p);

@@ -1,8 +1,8 @@
 #pragma once
 
-// W_p(a, b) = (min over couplings of E‖X − Y‖ᵖ)^(1/p), for any real p ≥ 1.
+// W_p(a, b) = (min over couplings of E‖X − Y‖ᵖ)^(1/p), for any real p ≥ 1. Each function throws
+// on a smaller p, unequal dimensions, an infinite p-th moment, or a case that it does not name.
 
-#include <bayescheck/measure/curve_measure.hpp>
 #include <bayescheck/measure/discrete.hpp>
 #include <bayescheck/measure/gaussian.hpp>
 #include <bayescheck/measure/line_measure.hpp>

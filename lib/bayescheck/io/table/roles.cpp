@@ -1,5 +1,6 @@
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/io/escape.hpp>
+#include <bayescheck/io/json/json.hpp>
 #include <bayescheck/io/table/roles.hpp>
 
 #include <boost/algorithm/string/case_conv.hpp>
@@ -224,7 +225,7 @@ Matrix Roles::numbers(const Columns& columns, Demand demand) const {
   Matrix result(columns.size(), table.rows());
   for (Index first = 0; first < table.rows(); first += block_rows) {
     const Matrix cells = block(columns, demand, first);
-    result.middleCols(first, cells.cols()) = cells(columns, Eigen::all);
+    result.middleCols(first, cells.cols()) = cells(columns, Eigen::indexing::all);
   }
   return result;
 }
@@ -279,17 +280,15 @@ std::string Roles::describe() const {
 }
 
 Json Roles::json() const {
-  const auto name = [&](const Columns& role) {
-    return role.empty() ? Json(not_a_number) : listed(role);
-  };
-  return Json::object({{"file", table.file},
-                       {"rows", rows},
-                       {"coordinates", names(coordinates)},
-                       {"quantities", names(quantities)},
-                       {"weight", name(weight)},
-                       {"loglik", name(loglik_terms)},
-                       {"left_out", names(unused())},
-                       {"notes", table.notes}});
+  const auto name = [&](const Columns& role) { return role.empty() ? Json() : Json(listed(role)); };
+  return {{"file", table.file},
+          {"rows", rows},
+          {"coordinates", names(coordinates)},
+          {"quantities", names(quantities)},
+          {"weight", name(weight)},
+          {"loglik", name(loglik_terms)},
+          {"left_out", names(unused())},
+          {"notes", table.notes}};
 }
 
 }  // namespace bayescheck::table

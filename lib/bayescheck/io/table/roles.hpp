@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bayescheck/io/json_text.hpp>
+#include <bayescheck/io/json/value.hpp>
 #include <bayescheck/io/table/table.hpp>
 
 namespace bayescheck::table {

@@ -1,0 +1,51 @@
+// The prior is N(m, s²), and the one datum is y = x + N(0, r).
+
+#include <bayescheck/measure/bayes.hpp>
+#include <bayescheck/suite/claim.hpp>
+#include <bayescheck/transport/wasserstein.hpp>
+
+using namespace bayescheck;
+
+PROPERTY(Conjugate, ForgetsAVaguePrior,
+         .statement = "The posterior tends to N(y, r) in W_2, as s^(−2).") {
+  for_all(20, [] {
+    const double y = draw("y", gen::real(-3, 3));
+    const double r = draw("r", gen::log_uniform(0.1, 2));
+    const Curve gaps = tabulate(powers_of_ten(2, 5), [&](double s) {
+      return wasserstein(conjugate_posterior(Gaussian(0, s * s), y, r), Gaussian(y, r), 2);
+    });
+    expect_slope("W against s", gaps, -2);
+  });
+}
+
+PROPERTY(Conjugate, IsCalibrated,
+         .statement = "A truth that is drawn from the prior is a draw from the posterior.",
+         .evidence = Evidence::statistical) {
+  const Gaussian prior(1, 4);
+  Matrix scores(1, scaled_by_effort(20'000));
+  for (auto score : scores.colwise()) {
+    const Vector truth = prior.sample(random_stream());
+    score = conjugate_posterior(prior, truth[0] + random_stream().normal(), 1).whiten(truth);
+  }
+  expect_passes("scores", test_gaussian(scores, Gaussian(0, 1), level_for(1)));
+}
+
+COUNTEREXAMPLE(Conjugate, ConflictAmplifies,
+               .statement = "Data far from the prior amplify a change in its sd without bound.",
+               .golden = {"conflict.json"}) {
+  const auto amplification = [](double y) {
+    const Gaussian narrow(0, 1);
+    const Gaussian wide(0, 4);
+    return wasserstein(conjugate_posterior(narrow, y, 1), conjugate_posterior(wide, y, 1), 2) /
+           wasserstein(narrow, wide, 2);
+  };
+  Curve ratios;
+  for (const GoldenRow& row : golden_rows("conflict.json")) {
+    expect_golden("ratio", row, amplification(row["y"]));
+    expect_above("W'/W", amplification(row["y"]), 1);
+    ratios.push_back({row["y"], amplification(row["y"])});
+  }
+  expect_below("control: data that agree with the prior", amplification(0), 1);
+  record("ratio", "W'/W at the furthest datum", ratios.back().y);
+  record({.title = "Amplification", .x = {"y"}, .y = {"W'/W"}, .series = {{"observed", ratios}}});
+}

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <bayescheck/check/judgement.hpp>
+
+namespace bayescheck {
+
+/// The gain comes from the members' sample covariance, over N − 1, and the given R.
+struct AnalysisProblem {
+  Matrix members, H, R;
+  Vector y;
+  std::uint32_t seed = 0;
+};
+
+/// It returns the updated members.
+using Analysis = std::function<Matrix(const AnalysisProblem&)>;
+
+enum class EnsembleKind : std::uint8_t { stochastic, square_root };
+
+/// Is it the ensemble Kalman update of that kind?
+Judgement judge_ensemble(const Analysis& analysis, EnsembleKind kind,
+                         const JudgeOptions& options = {});
+
+namespace judging {
+Judge ensemble_judge();
+inline const bool ensemble_listed = enlist(ensemble_judge);
+}  // namespace judging
+
+}  // namespace bayescheck

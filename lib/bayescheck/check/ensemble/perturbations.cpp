@@ -1,0 +1,137 @@
+#include "detail.hpp"
+#include <bayescheck/core/dense.hpp>
+#include <bayescheck/core/text.hpp>
+#include <bayescheck/stats/detail/distributions.hpp>
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <numbers>
+
+namespace bayescheck::judging {
+namespace {
+
+Matrix axes_and_diagonals(Index size) {
+  Matrix directions = Matrix::Zero(size * size, size);
+  for (Index i = 0; i < size; ++i) {
+    for (Index j = 0; j < size; ++j) {
+      directions(i * size + j, i) = i == j ? 1 : 1 / std::numbers::sqrt2;
+      if (i != j) directions(i * size + j, j) = (i < j ? 1 : -1) / std::numbers::sqrt2;
+    }
+  }
+  return directions;
+}
+
+}  // namespace
+
+Perturbations::Perturbations(const AnalysisProblem& problem, const Matrix& gain, double tolerance)
+    : gain_(gain) {
+  const Matrix innovations = (-product(problem.H, problem.members)).colwise() + problem.y;
+  const Matrix increments = product(gain, innovations);
+  innovation_ = innovations.rowwise().mean();
+  expected_ = problem.members + increments;
+  anomaly_ = thin_svd(innovations.colwise() - innovation_).v.col(0);
+
+  // A direction with less noise than a hundred roundings is left out, and must show no more than
+  // that.
+  const Svd noise = thin_svd(product(gain, Gaussian(problem.y, problem.R).factor()));
+  rounding_ = tolerance * increments.norm() / std::sqrt(increments.cols()) +
+              std::min(tolerance, 1e-14) * problem.members.cwiseAbs().maxCoeff();
+  const Index rank =
+      (noise.values.array() > std::min(100 * rounding_, noise.values[0] / 2)).count();
+  range_ = noise.u.leftCols(rank);
+  whitener_ =
+      product(axes_and_diagonals(rank),
+              Matrix(noise.values.head(rank).cwiseInverse().asDiagonal() * range_.transpose()));
+  slack_ = rank > 0 ? rounding_ / noise.values[rank - 1] : 0;
+  rounding_ += 20 * noise.values.tail(noise.values.size() - rank).sum();
+  total_rest_ = Vector::Zero(gain.rows());
+  means_ = squared_means_ = squares_ = correlations_ = Vector::Zero(whitener_.rows());
+}
+
+void Perturbations::add(const Matrix& members) {
+  const Matrix rest = members - expected_;
+  const double off_range =
+      (rest - product(range_, product(Matrix(range_.transpose()), rest))).cwiseAbs().maxCoeff();
+  off_range_ = members.allFinite() && !std::isnan(off_range_) ? std::max(off_range_, off_range)
+                                                              : not_a_number;
+  const Matrix white = product(whitener_, rest);
+  const Vector mean = white.rowwise().mean();
+  updates_ += 1;
+  total_rest_ += rest.rowwise().mean();
+  means_ += mean;
+  squared_means_ += mean.cwiseAbs2();
+  squares_ += (white.colwise() - mean).rowwise().squaredNorm();
+  correlations_ += product(white, anomaly_);
+}
+
+bool Perturbations::centred() const {
+  return (squared_means_.array() / updates_ <
+          0.01 / static_cast<double>(expected_.cols()) + square(slack_))
+      .all();
+}
+
+std::vector<TestResult> Perturbations::tests(double level) const {
+  const auto n = static_cast<double>(expected_.cols());
+  const double share = level / static_cast<double>(4 * std::max<Index>(means_.size(), 1));
+  const double z = normal_upper_quantile(share / 2) / std::sqrt(updates_);
+  const double degrees = updates_ * (n - 1);
+  const Interval spread = chi_squared_interval(degrees, share / 2);
+  const double mean_spread = chi_squared_interval(updates_, share).highest / updates_;
+  const double rescaling = centred() ? n / (n - 1) : 1;
+
+  std::vector<TestResult> results{
+      {"a member's distance from where the gain can take it", 0, off_range_, 0, rounding_, 0}};
+  for (Index k = 0; k < means_.size(); ++k) {
+    const std::string where = means_.size() == 1 ? "" : fmt::format(", in direction {}", k);
+    const auto add = [&](const char* name, double expected, double observed, double lowest,
+                         double highest) {
+      results.push_back({name + where, expected, observed, lowest, highest, share});
+    };
+    const double mean_limit = z / std::sqrt(n) + slack_;
+    const double correlation_limit = z * std::sqrt(rescaling) + slack_ * std::sqrt(n);
+    add("the mean of the whitened perturbations", 0, means_[k] / updates_, -mean_limit, mean_limit);
+    add("the mean square of their mean over the members", 0, squared_means_[k] / updates_, 0,
+        square(std::sqrt(mean_spread / n) + slack_));
+    add("their correlation with the forecast", 0, correlations_[k] / updates_, -correlation_limit,
+        correlation_limit);
+
+    add("the variance of the whitened perturbations", 1, squares_[k] / degrees,
+        square(std::max(std::sqrt(spread.lowest / degrees) - slack_, 0.0)),
+        square(std::sqrt(rescaling * spread.highest / degrees) + slack_));
+    results.back().moment = Moment::variance;
+    results.back().detectable =
+        results.back().highest * degrees / chi_squared_interval(degrees, 1 - stated_power).lowest -
+        1;
+  }
+  return results;
+}
+
+bool Perturbations::fits_gain(const Matrix& gain) const {
+  const Vector miss = total_rest_ / updates_ - product(gain - gain_, innovation_);
+  const double noise = 6 / std::sqrt(updates_ * static_cast<double>(expected_.cols())) + slack_;
+  return whitener_.size() > 0 &&
+         miss.norm() <=
+             noise * thin_svd(whitener_).values.cwiseInverse().norm() * std::sqrt(range_.cols()) +
+                 rounding_;
+}
+
+std::string Perturbations::describe() const {
+  if (std::isnan(off_range_)) return "A member is not a finite number.";
+  if (!fits_gain(gain_)) return "The members move by the wrong gain.";
+  const auto n = static_cast<double>(expected_.cols());
+  if (squares_.maxCoeff() < updates_ * n * (1e-6 + square(slack_))) {
+    return name_faults(
+        {centred() ? "the observations are not perturbed" : "all members share one perturbation"});
+  }
+  for (const TestResult& test : tests(1e-3)) {
+    if (test.moment != Moment::variance || test.passed()) continue;
+    return fmt::format("In one direction the perturbations have {} times the variance R; each must "
+                       "be drawn from N(0, R).",
+                       to_text(test.observed, 3));
+  }
+  return "Each member must move by K(y + ε − Hx) for its own x and ε. Is this a square-root "
+         "filter?";
+}
+
+}  // namespace bayescheck::judging

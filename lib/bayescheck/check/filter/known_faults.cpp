@@ -1,0 +1,194 @@
+#include "detail.hpp"
+#include <bayescheck/core/dense.hpp>
+
+#include <cmath>
+#include <numbers>
+
+namespace bayescheck::judging {
+namespace {
+
+enum class Fault : std::uint8_t {
+  none,
+  gain_omits_q,
+  q_omitted,
+  first_prediction_omitted,
+  covariance_not_propagated,
+  covariance_not_updated,
+  f_transposed,
+  h_transposed,
+  product_assigns,
+  sd_for_variance,
+  diagonal_q,
+  diagonal_r,
+  first_model_reused,
+  missing_as_zero,
+  missing_skips_prediction,
+  covariance_frozen,
+  cancellation,
+  smoother_one_step_off,
+  smoother_omitted,
+  loglik_omits_constant,
+  loglik_omits_determinant,
+  loglik_of_last_step,
+  loglik_negated,
+  h_tangent_too_early,
+  f_tangent_too_late,
+  tangent_for_h,
+  tangent_for_f,
+  link_ignored,
+};
+
+constexpr std::pair<Fault, const char*> descriptions[]{
+    {Fault::gain_omits_q, "the gain leaves out Q"},
+    {Fault::q_omitted, "the prediction leaves out Q"},
+    {Fault::first_prediction_omitted, "the first step updates without predicting"},
+    {Fault::covariance_not_propagated, "the covariance is not multiplied by F"},
+    {Fault::covariance_not_updated, "the update leaves the covariance as it was"},
+    {Fault::f_transposed, "F is transposed, as in FᵀPF"},
+    {Fault::h_transposed, "H is transposed"},
+    {Fault::product_assigns,
+     "a matrix product assigns where it should add, and keeps only its last term"},
+    {Fault::sd_for_variance, "Q and R are taken for standard deviations"},
+    {Fault::diagonal_q, "only the diagonal of Q is used"},
+    {Fault::diagonal_r, "only the diagonal of R is used"},
+    {Fault::first_model_reused, "the matrices of the first step are used at every step"},
+    {Fault::missing_as_zero, "a missing y is taken as 0"},
+    {Fault::missing_skips_prediction, "a missing y skips the prediction too"},
+    {Fault::covariance_frozen, "the covariance is frozen after the first step, as by a "
+                               "steady-state shortcut whose threshold depends on units"},
+    {Fault::cancellation, "P − KHP cancels, which a square-root form avoids"},
+    {Fault::smoother_one_step_off, "the smoother uses F and Q of the wrong step"},
+    {Fault::smoother_omitted, "the smoother returns the filter's results"},
+    {Fault::loglik_omits_constant, "the log-likelihood leaves out log 2π"},
+    {Fault::loglik_omits_determinant, "the log-likelihood leaves out log det S"},
+    {Fault::loglik_of_last_step, "the log-likelihood is that of the last step alone"},
+    {Fault::loglik_negated, "the log-likelihood has the wrong sign"},
+    {Fault::h_tangent_too_early, "the Jacobian of h is taken before the prediction"},
+    {Fault::f_tangent_too_late, "the Jacobian of f is taken after the prediction"},
+    {Fault::tangent_for_h, "the innovation uses the Jacobian times the mean in place of h"},
+    {Fault::tangent_for_f, "the prediction uses the Jacobian times the mean in place of f"},
+    {Fault::link_ignored, "the link is ignored"},
+};
+
+Matrix sandwich(const Matrix& outer, const Matrix& inner) {
+  return product(product(outer, inner), Matrix(outer.transpose()));
+}
+
+// The textbook filter and smoother, with one fault.
+class FaultyFilter {
+ public:
+  FaultyFilter(const FilterProblem& problem, Fault fault)
+      : problem_(problem),
+        fault_(fault),
+        link_(fault == Fault::link_ignored ? Link::identity : problem.link),
+        mean_(problem.mean),
+        cov_(problem.cov) {}
+
+  FilterAnswer run() {
+    for (std::size_t t = 0; t < problem_.steps.size(); ++t) {
+      const FilterStep step = misread(t);
+      const Vector earlier = mean_;
+      const bool skipped = (has(Fault::first_prediction_omitted) && t == 0) ||
+                           (has(Fault::missing_skips_prediction) && step.y.hasNaN());
+      if (!skipped) predict(step);
+      if (!step.y.hasNaN()) update(step, has(Fault::h_tangent_too_early) ? earlier : Vector(mean_));
+      if (has(Fault::covariance_frozen) && t > 0) cov_ = answer_.covs[0];
+      answer_.means.push_back(mean_);
+      answer_.covs.push_back(cov_);
+    }
+    answer_.loglik = has(Fault::loglik_negated) ? -loglik_ : loglik_;
+    smooth();
+    return answer_;
+  }
+
+ private:
+  [[nodiscard]] bool has(Fault fault) const { return fault_ == fault; }
+
+  [[nodiscard]] FilterStep misread(std::size_t t) const {
+    FilterStep step = problem_.steps[t];
+    if (const FilterStep& first = problem_.steps[0];
+        has(Fault::first_model_reused) && first.y.size() == step.y.size()) {
+      step = {first.F, first.Q, first.H, first.R, step.y};
+    }
+    if (has(Fault::q_omitted)) step.Q.setZero();
+    if (has(Fault::h_transposed) && step.H.rows() == step.H.cols()) step.H.transposeInPlace();
+    if (has(Fault::sd_for_variance)) {
+      step = {step.F, product(step.Q, step.Q), step.H, product(step.R, step.R), step.y};
+    }
+    if (has(Fault::diagonal_q)) step.Q = Matrix(step.Q.diagonal().asDiagonal());
+    if (has(Fault::diagonal_r)) step.R = Matrix(step.R.diagonal().asDiagonal());
+    if (has(Fault::missing_as_zero) && step.y.hasNaN()) step.y.setZero();
+    return step;
+  }
+
+  void predict(const FilterStep& step) {
+    const Vector next = product(step.F, apply_link(link_, mean_));
+    Matrix f =
+        step.F * link_slopes(link_, has(Fault::f_tangent_too_late) ? next : mean_).asDiagonal();
+    mean_ = has(Fault::tangent_for_f) ? Vector(product(f, mean_)) : next;
+    if (has(Fault::f_transposed)) f.transposeInPlace();
+    cov_ = (has(Fault::covariance_not_propagated) ? cov_ : sandwich(f, cov_)) + step.Q;
+  }
+
+  void update(const FilterStep& step, const Vector& tangent_point) {
+    const Matrix h = step.H * link_slopes(link_, tangent_point).asDiagonal();
+    const Matrix cross =
+        product(has(Fault::gain_omits_q) ? Matrix(cov_ - step.Q) : cov_, Matrix(h.transpose()));
+    const Matrix s =
+        step.R + (has(Fault::product_assigns) ? product(h.rightCols(1), cross.bottomRows(1))
+                                              : product(h, cross));
+    const Matrix gain = product(cross, inverse(s));
+    const Vector innovation =
+        step.y -
+        (has(Fault::tangent_for_h) ? product(h, mean_) : product(step.H, apply_link(link_, mean_)));
+    mean_ += product(gain, innovation);
+    if (!has(Fault::covariance_not_updated)) cov_ -= product(gain, product(h, cov_));
+
+    if (has(Fault::loglik_of_last_step)) loglik_ = 0;
+    loglik_ -= sandwich(innovation.transpose(), inverse(s))(0, 0) / 2;
+    if (!has(Fault::loglik_omits_constant)) {
+      loglik_ -= static_cast<double>(s.rows()) * std::log(2 * std::numbers::pi) / 2;
+    }
+    if (!has(Fault::loglik_omits_determinant) && s.allFinite()) {
+      loglik_ -= thin_svd(s).values.array().log().sum() / 2;
+    }
+  }
+
+  void smooth() {
+    auto& means = answer_.smoothed_means = answer_.means;
+    auto& covs = answer_.smoothed_covs = answer_.covs;
+    for (std::size_t next = means.size(); next-- > 1 && !has(Fault::smoother_omitted);) {
+      const std::size_t t = next - 1;
+      const FilterStep step = misread(has(Fault::smoother_one_step_off) ? t : next);
+      const Matrix forecast = sandwich(step.F, covs[t]) + step.Q;
+      const Matrix gain = product(product(covs[t], Matrix(step.F.transpose())), inverse(forecast));
+      means[t] += product(gain, means[next] - product(step.F, means[t]));
+      covs[t] += sandwich(gain, covs[next] - forecast);
+    }
+  }
+
+  const FilterProblem& problem_;
+  Fault fault_;
+  Link link_;
+  Vector mean_;
+  Matrix cov_;
+  double loglik_ = 0;
+  FilterAnswer answer_;
+};
+
+}  // namespace
+
+std::string known_filter_fault(const FilterProblem& problem,
+                               const std::function<bool(const FilterAnswer&)>& fits) {
+  // If the textbook filter itself fits, so would each fault that this problem does not touch.
+  const bool textbook_fits = fits(FaultyFilter(problem, Fault::none).run());
+  std::vector<std::string> faults;
+  for (const auto& [fault, description] : descriptions) {
+    if (textbook_fits ? fault == Fault::cancellation : fits(FaultyFilter(problem, fault).run())) {
+      faults.emplace_back(description);
+    }
+  }
+  return name_faults(faults);
+}
+
+}  // namespace bayescheck::judging

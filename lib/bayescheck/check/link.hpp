@@ -1,0 +1,22 @@
+#pragma once
+
+#include <bayescheck/core/types.hpp>
+
+#include <cstdint>
+
+namespace bayescheck {
+
+/// The function g of a problem, which is applied to each component.
+enum class Link : std::uint8_t { identity, tanh };
+
+/// g(x).
+inline Vector apply_link(Link link, const Vector& x) {
+  return link == Link::tanh ? Vector(x.array().tanh()) : x;
+}
+
+/// g'(x).
+inline Vector link_slopes(Link link, const Vector& x) {
+  return link == Link::tanh ? Vector(x.array().cosh().square().inverse()) : Vector::Ones(x.size());
+}
+
+}  // namespace bayescheck

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <bayescheck/check/engine/schema.hpp>
+#include <bayescheck/io/files.hpp>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <map>
+
+namespace bayescheck {
+
+using Json = nlohmann::ordered_json;
+
+/// A value in a JSON file that knows its place. Whatever is missing or of the wrong type throws an
+/// InputError such as `rates.json, row 3, "h": must be a number, but is "abc"`.
+class JsonValue {
+ public:
+  /// Refuses a repeated key, and more than 64 MiB, 32 levels of nesting or 1,000 keys in an object.
+  static JsonValue read(const std::filesystem::path& path);
+  static JsonValue parse(const std::string& text, const std::string& place);
+  JsonValue(Json value, std::string place);
+
+  [[nodiscard]] const Json& tree() const { return *value_; }
+  [[nodiscard]] const std::string& place() const { return place_; }
+  [[noreturn]] void fail(std::string_view message) const;
+  void demand(bool holds, std::string_view kind) const;
+
+  [[nodiscard]] bool has(const std::string& key) const;
+  [[nodiscard]] JsonValue operator[](const std::string& key) const;
+  [[nodiscard]] std::vector<std::string> keys() const;
+
+  /// The items of the list under `key`. Those of "rows" are called row 1, row 2, and so on.
+  [[nodiscard]] std::vector<JsonValue> list(const std::string& key) const;
+
+  [[nodiscard]] double number() const;
+  [[nodiscard]] std::uint64_t count() const;
+  [[nodiscard]] bool boolean() const;
+  [[nodiscard]] std::string text() const;
+
+  /// The key "format", which must hold a version from 1 to `newest`.
+  std::uint64_t format(std::uint64_t newest) const;
+
+ private:
+  JsonValue(const JsonValue& whole, const Json& part, std::string place);
+
+  std::shared_ptr<const Json> value_;
+  std::string place_;
+};
+
+/// How to fill in fields from a JSON object. A plain value may stand for a list of one.
+struct Reading {
+  std::map<char, Index> sizes{};  ///< by the letters of the shapes; the JSON decides any others
+  bool finite = true;             ///< if not, null is read as NaN
+};
+void decode(const JsonValue& json, const schema::Fields& fields, Reading reading = {});
+
+/// The size that each letter stands for in these fields.
+std::map<char, Index> sizes_of(const schema::Fields& fields);
+
+}  // namespace bayescheck

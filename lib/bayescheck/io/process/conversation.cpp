@@ -1,0 +1,138 @@
+#include <bayescheck/core/text.hpp>
+#include <bayescheck/io/escape.hpp>
+#include <bayescheck/io/process/conversation.hpp>
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <chrono>
+#include <fcntl.h>
+#include <poll.h>
+#include <utility>
+
+namespace bayescheck {
+namespace {
+
+constexpr std::size_t kept_error_bytes = 4000;
+constexpr std::size_t most_error_bytes = 64 << 20;  // for each request
+constexpr double tick = 0.05;                       // seconds between looks at whether it has ended
+
+double now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+bool is_blank(std::string_view text) {
+  return text.find_first_not_of(" \t\r\n") == std::string_view::npos;
+}
+
+}  // namespace
+
+Conversation::Conversation(std::vector<std::string> command, double timeout_seconds)
+    : timeout_(timeout_seconds) {
+  const auto [in, out, errors] = std::array{open_pipe(), open_pipe(), open_pipe()};
+  std::signal(SIGPIPE, SIG_IGN);
+  process_ = Process::start(std::move(command), {in[0], out[1], errors[1]});
+  for (const int theirs : {in[0], out[1], errors[1]}) close(theirs);
+  streams_ = {in[1], out[0], errors[0]};
+  for (const int descriptor : streams_) fcntl(descriptor, F_SETFL, O_NONBLOCK);
+}
+
+Conversation::~Conversation() {
+  process_.reset();
+  for (const Stream stream : {input, output, error}) close_stream(stream);
+}
+
+void Conversation::close_stream(Stream stream) {
+  if (streams_[stream] >= 0) close(std::exchange(streams_[stream], -1));
+}
+
+bool Conversation::pump(std::string_view& unsent, double seconds) {
+  std::array<pollfd, 3> waits{{{unsent.empty() ? -1 : streams_[input], POLLOUT, 0},
+                               {streams_[output], POLLIN, 0},
+                               {streams_[error], POLLIN, 0}}};
+  if (poll(waits.data(), waits.size(), static_cast<int>(1000 * seconds)) <= 0) return false;
+  if (waits[input].revents != 0) {
+    const auto count = write(streams_[input], unsent.data(), unsent.size());
+    if (count >= 0) {
+      unsent.remove_prefix(count);
+    } else if (errno == EPIPE) {
+      close_stream(input);
+    }
+  }
+  for (const Stream stream : {output, error}) {
+    if (waits[stream].revents == 0) continue;
+    std::array<char, 1 << 16> block;
+    const auto count = read(streams_[stream], block.data(), block.size());
+    if (count == 0) close_stream(stream);
+    if (count <= 0) continue;
+    (stream == output ? received_ : errors_).append(block.data(), count);
+    if (stream == error) error_bytes_ += count;
+  }
+  if (errors_.size() > kept_error_bytes) errors_.erase(0, errors_.size() - kept_error_bytes);
+  return true;
+}
+
+std::string Conversation::how_it_ended() {
+  std::string_view nothing;
+  for (const double deadline = now() + 1;
+       now() < deadline && (pump(nothing, tick) || !process_->end());) {
+    received_.clear();
+  }
+  const auto end = process_->end();
+  return end ? "ended with " + end->text() : "closed its standard output";
+}
+
+std::string Conversation::ask(const std::string& request) {
+  const std::size_t most_reply_bytes = (4 << 20) + 20 * request.size();
+  std::string_view unsent = request;
+  std::size_t searched = 0;
+  std::size_t line_start = 0;
+  error_bytes_ = 0;
+  for (const double deadline = now() + timeout_;;) {
+    for (std::size_t end = 0; (end = received_.find('\n', searched)) != std::string::npos;
+         line_start = searched = end + 1) {
+      std::string line = received_.substr(line_start, end - line_start);
+      if (is_blank(line)) continue;
+      received_.erase(0, end + 1);
+      // Text that is no reply at all gets a better message from its reader.
+      if (line.starts_with('{') && (!unsent.empty() || !is_blank(received_))) {
+        throw BrokenSubject("the program printed more than one line for each request: " +
+                            excerpt(unsent.empty() ? received_ : line));
+      }
+      return line;
+    }
+    searched = received_.size();
+    if (received_.size() > most_reply_bytes) {
+      throw BrokenSubject(
+          fmt::format("the program floods its standard output: over {} MiB without a reply",
+                      most_reply_bytes >> 20));
+    }
+    if (error_bytes_ > most_error_bytes) {
+      throw BrokenSubject(
+          fmt::format("the program floods its standard error: over {} MiB without a reply",
+                      most_error_bytes >> 20));
+    }
+    if (now() > deadline) {
+      timed_out_ = true;
+      throw TimedOut(fmt::format("the program did not answer within {} s. Does it end each reply "
+                                 "with a newline, and flush its output? "
+                                 "--timeout gives it longer",
+                                 to_text(timeout_)));
+    }
+    const bool had_ended = process_->end().has_value();
+    if (streams_[output] < 0 || (!pump(unsent, tick) && had_ended)) {
+      throw BrokenSubject(fmt::format("the program {} before it answered", how_it_ended()));
+    }
+  }
+}
+
+void Conversation::finish() {
+  close_stream(input);
+  std::string_view nothing;
+  for (const double deadline = now() + 2;
+       !timed_out_ && now() < deadline && (pump(nothing, 0.005) || !process_->end());) {
+    received_.clear();
+  }
+}
+
+}  // namespace bayescheck

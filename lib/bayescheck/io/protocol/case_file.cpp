@@ -1,0 +1,49 @@
+#include <bayescheck/io/json/json.hpp>
+#include <bayescheck/io/protocol/protocol.hpp>
+
+namespace bayescheck::protocol {
+namespace {
+
+using namespace judging;
+
+constexpr int case_format = 2;
+
+Fields case_fields(Case& which) {
+  return {{"feature", &which.feature}, {"tags", &which.tags}};
+}
+
+JsonValue from_format_1(const JsonValue& old) {
+  Json json = old.tree();
+  json["tags"] = Json::array();
+  if (old["ill_conditioned"].boolean()) json["tags"].push_back(tag::ill_conditioned);
+  json["kind"] = old["square_root"].boolean() ? "square-root" : "stochastic";
+  return {std::move(json), old.place()};
+}
+
+}  // namespace
+
+Json encode_case(const Judge& judge, Case which, const Fields& settings) {
+  Json json{{"format", case_format}, {"check", judge.name}};
+  json.update(encode(case_fields(which) + settings));
+  json["request"] = encode_request(judge, judge.problem(which.problem));
+  return json;
+}
+
+Case decode_case(JsonValue json, const Judge& judge, const Fields& settings) {
+  Case which{"the given request"};
+  if (!json.has("op")) {
+    if (json.format(case_format) == 1) json = from_format_1(json);
+    if (const std::string check = json["check"].text(); check != judge.name) {
+      json["check"].fail(fmt::format("is {}, but this is check {}", check, judge.name));
+    }
+    decode(json, case_fields(which) + settings);
+    json = json["request"];
+  }
+  if (json["op"].text() != judge.op) {
+    json["op"].fail(fmt::format("belongs to another kind of check; this one sends {}", judge.op));
+  }
+  decode(json, judge.problem(which.problem));
+  return which;
+}
+
+}  // namespace bayescheck::protocol

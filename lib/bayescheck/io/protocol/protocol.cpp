@@ -1,0 +1,76 @@
+#include <bayescheck/io/escape.hpp>
+#include <bayescheck/io/json/json.hpp>
+#include <bayescheck/io/protocol/protocol.hpp>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <cstdlib>
+
+namespace bayescheck::protocol {
+namespace {
+
+using namespace judging;
+
+std::string with_nulls_for_non_finite(std::string_view line) {
+  const auto in_word = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '-' || c == '+' || c == '.';
+  };
+  std::string text;
+  text.reserve(line.size());
+  for (std::size_t i = 0, end = 1; i < line.size(); i = end++) {
+    if (line[i] == '"') {
+      while (end < line.size() && line[end] != '"') end += line[end] == '\\' ? 2 : 1;
+      ++end;
+    } else if (in_word(line[i])) {
+      end = std::find_if_not(line.begin() + i, line.end(), in_word) - line.begin();
+    }
+    const std::string_view token = line.substr(i, end - i);
+    const bool suspect = line[i] != '"' && token.find_first_of("nNeE") != std::string_view::npos;
+    text += suspect && !std::isfinite(std::strtod(std::string(token).c_str(), nullptr)) ? "null"
+                                                                                        : token;
+  }
+  return text;
+}
+
+}  // namespace
+
+Json encode_request(const Judge& judge, const Fields& request) {
+  std::string op = judge.op;
+  return encode(Fields{{"op", &op}} + request);
+}
+
+void read_reply(std::string_view line, const Fields& request, const Fields& reply) {
+  if (const auto first = line.find_first_not_of(" \t\xEF\xBB\xBF");
+      first == std::string_view::npos || line[first] != '{') {
+    throw InputError("the program printed a line that is no JSON object, \"" + excerpt(line) +
+                     "\". Other text belongs on standard error");
+  }
+  const JsonValue json = JsonValue::parse(with_nulls_for_non_finite(line), "the reply");
+  if (json.has("unsupported")) throw Unsupported(excerpt(json["unsupported"].text()));
+  decode(json, reply, {.sizes = sizes_of(request), .finite = false});
+}
+
+Program remote(const Judge& judge, Conversation& conversation) {
+  return [&](const Fields& request, const Fields& reply) {
+    const std::string line = to_line(encode_request(judge, request));
+    const auto in_context = [&](const std::exception& error) {
+      conversation.finish();
+      const std::string& errors = conversation.errors();
+      return fmt::format("{}\n\nthe request: {}\n\nthe end of its standard error:\n{}",
+                         error.what(), excerpt(line, 600),
+                         errors.empty() ? "(nothing)" : printable(errors));
+    };
+    try {
+      read_reply(conversation.ask(line), request, reply);
+    } catch (const TimedOut& error) {
+      throw TimedOut(in_context(error));
+    } catch (const BrokenSubject& error) {
+      throw BrokenSubject(in_context(error));
+    } catch (const InputError& error) {
+      throw BrokenSubject(in_context(error));
+    }
+  };
+}
+
+}  // namespace bayescheck::protocol

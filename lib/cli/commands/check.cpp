@@ -1,0 +1,127 @@
+// A command for each judge in the list.
+
+#include "check.hpp"
+
+#include <bayescheck/check/judges.hpp>
+#include <bayescheck/io/escape.hpp>
+#include <bayescheck/io/protocol/protocol.hpp>
+
+#include <iostream>
+
+namespace bayescheck::cli {
+namespace {
+
+struct CheckArguments : Arguments {
+  explicit CheckArguments(judging::Judge described) : judge(std::move(described)) {}
+
+  judging::Judge judge;
+  JudgeOptions asked;
+  double timeout = 60;
+  std::optional<std::string> replay;
+  std::vector<std::string> command;
+
+  Fields options() {
+    Fields demands = judge.demands;
+    for (Field& demand : demands) demand.traits &= ~required;  // a case file may hold it
+    return demands + judging::option_fields(asked) +
+           Fields{option("timeout SECONDS", &timeout, "The time for each request (default: 60)",
+                         between(timeout, 1e-3, 1e9)),
+                  option("replay FILE", &replay, "Run only the case in FILE"),
+                  option("case FILE", &outputs.file,
+                         "Save a failing case here (default: a new file in the report's folder, or "
+                         "this one)"),
+                  outputs.report_option(),
+                  outputs.junit_option(),
+                  option("COMMAND", &command, "After --: the program, which speaks the protocol")};
+  }
+};
+
+// What the command line leaves unset comes from a replayed case, or else from the defaults.
+JudgeOptions settle_options(const CheckArguments& arguments) {
+  JudgeOptions options = arguments.asked;
+  Fields unset = judging::option_fields(options) + arguments.judge.demands;
+  std::erase_if(unset, [&](const Field& field) { return arguments.given.contains(field.name); });
+  if (arguments.replay) {
+    const JsonValue json = JsonValue::read(*arguments.replay);
+    options.only = protocol::decode_case(json, arguments.judge, unset);
+    return options;
+  }
+  for (const Field& field : unset) {
+    if ((field.traits & required) == 0) continue;
+    throw InputError(fmt::format("--{} is required, as in: bayescheck check {} {}", field.name,
+                                 arguments.judge.name, arguments.judge.example));
+  }
+  return options;
+}
+
+// By default it is named after its content, so that it never replaces another case.
+std::optional<std::string> save_case(const Case& which, JudgeOptions options,
+                                     const CheckArguments& arguments) {
+  if (arguments.replay && !arguments.outputs.file) return arguments.replay;
+  const std::string text = to_line(protocol::encode_case(
+      arguments.judge, which, judging::option_fields(options) + arguments.judge.demands));
+  const std::string name = fmt::format("bayescheck-case-{}-{:08x}.json", arguments.judge.name,
+                                       std::hash<std::string>()(text) >> 32);
+  const std::string path = arguments.outputs.file.value_or(
+      std::filesystem::path(arguments.outputs.report.value_or("")) / name);
+  try {
+    write_file(path, text);
+  } catch (const InputError& error) {
+    std::cerr << "bayescheck: the case is not saved: " << error.what() << '\n';
+    return std::nullopt;
+  }
+  return path;
+}
+
+Exit check_program(const CheckArguments& arguments) {
+  const judging::Judge& judge = arguments.judge;
+  if (arguments.command.empty()) {
+    throw InputError(
+        fmt::format("name the program to check after --, as in: bayescheck check {} {}", judge.name,
+                    judge.example));
+  }
+  protect_inputs(arguments.command, arguments.outputs);
+  if (arguments.replay) {  // the case itself may be saved again
+    protect_inputs({*arguments.replay},
+                   {.report = arguments.outputs.report, .junit = arguments.outputs.junit});
+  }
+  JudgeOptions options = settle_options(arguments);
+  CheckReport report{.check = judge.name, .judgement = {}, .request = [&](Case which) {
+                       return protocol::encode_request(judge, judge.problem(which.problem));
+                     }};
+  {
+    Progress progress;
+    options.on_case = [&](const std::string& feature) { progress.show("trying " + feature); };
+    Conversation conversation(arguments.command, arguments.timeout);
+    report.judgement = judge.run(protocol::remote(judge, conversation), options);
+    conversation.finish();
+    report.log = conversation.errors();
+  }
+  if (report.judgement.verdict == Verdict::fail) {
+    const auto path =
+        save_case(report.judgement.findings.front().where.value(), options, arguments);
+    report.more["case_file"] = path ? Json(*path) : Json();
+    if (path) {
+      report.replay =
+          fmt::format("replay: {} check {} --replay {} --", quote_for_shell(arguments.program),
+                      judge.name, quote_for_shell(*path));
+      for (const std::string& word : arguments.command) {
+        report.replay.append(" ").append(quote_for_shell(word));
+      }
+      report.replay += "\n";
+    }
+  }
+  return publish(report, options, arguments.outputs);
+}
+
+const bool listed = enlist([] {
+  std::vector<Command> commands;
+  for (const judging::Judge& judge : judging::listed_judges()) {
+    commands.push_back(command(std::string("check ") + judge.name, judge.help, judge.example,
+                               check_program, std::make_shared<CheckArguments>(judge)));
+  }
+  return commands;
+});
+
+}  // namespace
+}  // namespace bayescheck::cli

@@ -1,0 +1,80 @@
+#include "check.hpp"
+
+#include <ostream>
+
+namespace bayescheck::cli {
+namespace {
+
+using Status = CaseResult::Status;
+
+Json to_json(const CheckReport& report, const JudgeOptions& options) {
+  constexpr std::array statuses{"pass", "fail", "skip", "imprecise", "inconclusive"};
+  const Judgement& judgement = report.judgement;
+  Json json{{"verdict", name_of(judgement.verdict)},
+            {"summary", judgement.summary},
+            {"findings", Json::array()},
+            {"cases", Json::array()},
+            {"draws", judgement.draws},
+            {"seed", options.seed},
+            {"alpha", options.alpha}};
+  for (const Finding& finding : judgement.findings) {
+    json["findings"].push_back(
+        {{"check", finding.check},
+         {"expected", finding.expected},
+         {"observed", finding.observed},
+         {"diagnosis", finding.diagnosis},
+         {"fails", finding.fails},
+         {"request", finding.where ? report.request(*finding.where) : Json()}});
+  }
+  for (const CaseResult& result : judgement.cases) {
+    json["cases"].push_back({{"feature", result.feature},
+                             {"tags", result.tags},
+                             {"verdict", statuses.at(static_cast<std::size_t>(result.status))},
+                             {"note", result.note}});
+  }
+  json.update(report.more);
+  return json;
+}
+
+Section section_of(const CaseResult& result, const CheckReport& report) {
+  const bool unjudged = result.status == Status::skip || result.status == Status::inconclusive;
+  Section section{.topic = report.check,
+                  .name = result.feature,
+                  .title = result.feature,
+                  .outcome = result.status == Status::fail ? Outcome::fail
+                             : unjudged                    ? Outcome::skip
+                                                           : Outcome::pass,
+                  .statement = result.note};
+  for (const Finding& finding : report.judgement.findings) {
+    if (finding.where && finding.where->feature != result.feature) continue;
+    (finding.fails ? section.failure : section.text) =
+        to_text(finding) + (finding.fails ? report.replay : "");
+  }
+  return section;
+}
+
+}  // namespace
+
+Exit publish(const CheckReport& report, const JudgeOptions& options, const Outputs& outputs) {
+  const Judgement& judgement = report.judgement;
+  Page page{"bayescheck check " + report.check,
+            judgement.verdict,
+            std::string(name_of(judgement.verdict)),
+            report.preamble + judgement.summary,
+            {}};
+  for (const CaseResult& result : judgement.cases) {
+    page.sections.push_back(section_of(result, report));
+  }
+  if (!report.log.empty()) {
+    page.sections.push_back({.topic = "program",
+                             .name = "standard error",
+                             .title = "The end of its standard error",
+                             .outcome = Outcome::pass,
+                             .statement = "",
+                             .text = report.log});
+  }
+  const auto json = [&](std::ostream& out) { out << to_line(to_json(report, options)); };
+  return publish(page, json, report.preamble + to_text(judgement) + report.replay, outputs);
+}
+
+}  // namespace bayescheck::cli

@@ -1,0 +1,177 @@
+// pCN beyond the scalar problem: dense and singular priors, and function space.
+
+#include "properties/sources.hpp"
+#include "properties/subjects.hpp"
+#include <bayescheck/check/judges.hpp>
+#include <bayescheck/check/oracles/joint_gaussian.hpp>
+#include <bayescheck/check/transitions.hpp>
+#include <bayescheck/mcmc/pcn.hpp>
+#include <bayescheck/models/darcy.hpp>
+#include <bayescheck/models/function_space.hpp>
+#include <bayescheck/models/potentials.hpp>
+#include <bayescheck/suite/claim.hpp>
+
+#include <cmath>
+#include <numbers>
+
+namespace bayescheck {
+namespace {
+
+Kernel steps_of(const Metropolis& kernel, Index steps) {
+  return [=](const Vector& u, Random& random) { return kernel.advance(u, random, steps); };
+}
+
+PROPERTY(
+    Pcn, GeneralGaussian,
+    .statement =
+        "pCN and the random walk are invariant and reversible for random non-zero means, dense "
+        "covariances and several observations.",
+    .source = cite::pcn_paper, .evidence = Evidence::statistical) {
+  Random& random = random_stream();
+  const auto dense = [&](Index size) -> Matrix {
+    const Matrix root = random.normal(size, size);
+    return root * root.transpose() / size + Matrix::Identity(size, size) / 4;
+  };
+  for (const double dimension : each("dimension", {2, 3})) {
+    const auto d = static_cast<Index>(dimension);
+    const double beta = std::lerp(0.2, 0.9, random.uniform());
+    const FilterProblem problem{.mean = 2 * random.normal(d),
+                                .cov = dense(d),
+                                .steps = {{Matrix::Identity(d, d), Matrix::Zero(d, d),
+                                           random.normal(2, d), dense(2), random.normal(2)}}};
+    const FilterAnswer exact = condition_jointly(problem);
+    const Gaussian prior(problem.mean, problem.cov);
+    const Gaussian posterior(exact.means[0], exact.covs[0]);
+    const FilterStep& data = problem.steps[0];
+    const Potential phi = [&, whiten = Gaussian(data.y, data.R).coordinates().whiten](
+                              const Vector& u) { return whiten(data.H * u).squaredNorm() / 2; };
+    const auto check = [&](const std::string& name, const Metropolis& kernel) {
+      const Transitions moved = run_kernel(
+          steps_of(kernel, 5), [&](Random& r) { return posterior.sample(r); },
+          scaled_by_effort(50'000), random);
+      expect_passes(name + ", invariance", test_law(moved, posterior, level_for(8)));
+      expect_passes(name + ", reversibility", test_reversibility(moved, level_for(8)));
+    };
+    check("pCN", Pcn(prior, phi, beta));
+    check("random walk", RandomWalk(prior, phi, beta));
+  }
+}
+
+PROPERTY(Pcn, ProposalFlowIsSymmetric,
+         .statement =
+             "Under the prior, (u, v) and (v, u) have one law, and fₙ = (1/n)·Σ 2ʲ(vⱼ² − uⱼ²) → 0.",
+         .source = cite::pcn_paper, .evidence = Evidence::statistical) {
+  const Gaussian few = halving_spectrum(3);
+  for (const double beta : each("β", {0.1, 0.5, 1})) {
+    const Vector weights = flow_weights(Pcn(Gaussian(0, 1), flat, beta));
+    expect_close("λ₊ and λ₋", weights, Vector{{beta, -beta}}, absolute(4 * epsilon));
+
+    const Pcn pcn(few, flat, beta);
+    const Transitions pairs = run_kernel(
+        [&](const Vector& u, Random& r) { return pcn.propose(u, r); },
+        [&](Random& r) { return few.sample(r); }, scaled_by_effort(50'000), random_stream());
+    expect_passes("(u, v) against (v, u)", test_reversibility(pairs, level_for(12)));
+
+    // 2ʲ overflows at j = 1024, so the longer series are whitened.
+    for (const Gaussian& prior :
+         {halving_spectrum(1000), Gaussian::standard(10'000), Gaussian::standard(200'000)}) {
+      const Given given("n = " + std::to_string(prior.dimension()));
+      const Vector u = prior.sample(random_stream());
+      const double f = flow_statistic(prior, u, Pcn(prior, flat, beta).propose(u, random_stream()));
+      expect_passes("fₙ", test_chi_squared_sum(f, Vector{{beta, -beta}}, u.size(), level_for(12)));
+      if (beta == 0.5 && u.size() == 200'000) record("flow", "fₙ at β = 0.5, n = 200,000", f, 2);
+    }
+  }
+}
+
+PROPERTY(
+    Pcn, PriorSeriesConverges,
+    .statement =
+        "Draws with λⱼ = 2⁻ʲ have E‖u‖² = 1, and the tail past mode n has the mean square 2⁻ⁿ.",
+    .source = "The Karhunen–Loève expansion", .evidence = Evidence::statistical) {
+  constexpr Index modes = 80;
+  const Gaussian prior = halving_spectrum(modes);
+  const Matrix draws = prior.sample(random_stream(), scaled_by_effort(20'000));
+  for (const double n : each("n", {0, 1, 5, 20})) {
+    const Index tail = modes - static_cast<Index>(n);
+    const double mean_square = draws.bottomRows(tail).colwise().squaredNorm().mean();
+    expect_close("Σλⱼ over j > n", prior.variances().tail(tail).sum(), std::exp2(-n),
+                 relative(8 * epsilon));
+    expect_passes("the tail", test_chi_squared_sum(mean_square, prior.variances().tail(tail),
+                                                   draws.cols(), level_for(4)));
+    if (n == 0) record("mean_square", "mean of ‖u‖²", mean_square, 4);
+  }
+}
+
+PROPERTY(Pcn, DimensionIndependent,
+         .statement =
+             "With Φ on the first mode, the acceptance rate is the same from 1 to 10,000 modes.",
+         .source = cite::pcn_paper, .evidence = Evidence::statistical) {
+  constexpr double beta = 0.8;
+  const double rate = 1 - 2 * std::numbers::inv_pi * std::atan(beta / std::sqrt(8));
+  Curve rates;
+  for (const double modes : each("modes", powers_of_ten(0, 4))) {
+    const Vector variances =
+        Vector::LinSpaced(std::lround(modes), 1, modes).array().square().inverse();
+    const Gaussian prior = Gaussian::from_spectrum(Vector::Zero(variances.size()), variances);
+    const Pcn pcn(prior, [](const Vector& u) { return square(u[0]) / 2; }, beta);
+    const Index chains = scaled_by_effort(modes <= 100 ? 40'000 : 3000);
+    Index moves = 0;
+    for (Index chain = 0; chain < chains; ++chain) {
+      Vector u = prior.sample(random_stream());
+      u[0] /= std::numbers::sqrt2;
+      moves += pcn.advance(u, random_stream()).tail(1) != u.tail(1) ? 1 : 0;
+    }
+    const TestResult test = test_rate(moves, chains, rate, level_for(5));
+    expect_passes("acceptance", test);
+    rates.push_back({modes, test.observed});
+  }
+  record("rate", "acceptance rate with 10,000 modes", rates.back().y, 3);
+}
+
+PROPERTY(Pcn, DarcyPosterior,
+         .statement = "It keeps the Darcy posterior, whose prior is singular, and chains begun at "
+                      "the prior reach it.",
+         .source = "Cao, arXiv:2609.07197, §6", .evidence = Evidence::statistical) {
+  const Potential phi = darcy::potential();
+  const Gaussian prior = Gaussian::from_factor(Vector::Zero(2), darcy::axis());
+  const Density exact = bayes_update(darcy::gaussian_prior(0), phi).posterior.latent();
+  const Draw from_prior = [&](Random& random) { return prior.sample(random); };
+  const Draw from_posterior = [&](Random& random) -> Vector {
+    return exact.quantile(random.uniform()) * darcy::axis();
+  };
+  const auto check = [&](const std::string& label, const Kernel& kernel, const Draw& start) {
+    const Matrix ends = run_kernel(kernel, start, scaled_by_effort(30'000), random_stream()).ends;
+    const Vector z = ends.transpose() * darcy::axis();
+    expect_passes(label, test_cdf(z, [&](double x) { return exact.cdf(x); }, level_for(3)));
+    expect_at_most("distance from the prior's line",
+                   (darcy::normal().transpose() * ends).lpNorm<Eigen::Infinity>(), 1e-13);
+    return z;
+  };
+  check("pCN from the posterior", steps_of(Pcn(prior, phi, 0.5), 10), from_posterior);
+  check("random walk from the posterior", steps_of(RandomWalk(prior, phi, 1), 10), from_posterior);
+  // At β = 1 each step leaves 1 − Z/sup L < 0.18 of the total variation: 1e-15 after 20 steps.
+  const Vector z = check("pCN from the prior", steps_of(Pcn(prior, phi, 1), 20), from_prior);
+  record(
+      {.title = "Chains from the prior, after 20 steps",
+       .x = {"position z on the prior's line", Scale::linear},
+       .y = {"density", Scale::linear},
+       .series = {
+           {"pCN", histogram(z, -4, 4, 40), Style::bars},
+           {"posterior", trace([&](double x) { return exact.pdf(x); }, -4, 4), Style::line},
+           {"prior",
+            trace([](double x) { return std::exp(Gaussian(0, 1).log_density(scalar(x))); }, -4, 4),
+            Style::dashed}}});
+}
+
+PROPERTY(Pcn, PassesItsJudge,
+         .statement = "pCN has its own proposal and acceptance rule and keeps every posterior that "
+                      "the sampler judge tries.",
+         .source = cite::strict_judges, .evidence = Evidence::statistical) {
+  expect_judged_right("pCN", [](const auto& options) {
+    return judge_sampler(subjects::pcn, {.pcn = true}, options);
+  });
+}
+
+}  // namespace
+}  // namespace bayescheck

@@ -1,0 +1,37 @@
+// A suite that makes the mistake which its environment names.
+
+#include <bayescheck/suite/claim.hpp>
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <iostream>
+
+using namespace bayescheck;
+
+namespace {
+
+std::vector<std::string> file_if(bool wanted) {
+  return wanted ? std::vector<std::string>{"a.json"} : std::vector<std::string>{};
+}
+
+const bool twice = std::getenv("TWICE") != nullptr;
+
+struct Plain : testing::Test {
+  void TestBody() override {}
+};
+const bool has_test = std::getenv("TEST") != nullptr &&
+                      testing::RegisterTest("Plain", "Test", nullptr, nullptr, __FILE__, __LINE__,
+                                            [] { return new Plain; }) != nullptr;
+
+PROPERTY(Mine, Prints, .statement = "It talks.",
+         .golden = file_if(twice || std::getenv("GOLDEN") != nullptr)) {
+  std::cout << "chatter";
+  expect_equal("one", 1, 1);
+}
+
+PROPERTY(Mine, IsQuiet, .statement = "It does not.", .golden = file_if(twice)) {
+  expect_equal("one", 1, 1);
+}
+
+}  // namespace

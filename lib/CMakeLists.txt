@@ -15,8 +15,7 @@ target_compile_features(bayescheck PUBLIC cxx_std_20)
 target_compile_definitions(bayescheck  # core/types.hpp says why
   PUBLIC EIGEN_MAX_ALIGN_BYTES=64 EIGEN_MAX_STATIC_ALIGN_BYTES=64)
 target_link_libraries(bayescheck PUBLIC Eigen3::Eigen
-  PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt hwy::hwy_contrib bayescheck::lapacke
-          Threads::Threads)
+  PRIVATE $<BUILD_INTERFACE:Boost::headers> fmt::fmt bayescheck::lapacke Threads::Threads)
 set_target_properties(bayescheck PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(bayescheck PRIVATE -fno-semantic-interposition)
 

@@ -30,6 +30,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libeigen3-dev, libfmt-dev, libhwy-dev, libopenblas-pthread-dev, liblapacke-dev, \
-libgmock-dev, librapidcheck-dev")
+    "libeigen3-dev, libfmt-dev, libopenblas-pthread-dev, liblapacke-dev, libgmock-dev, librapidcheck-dev")
 include(CPack)

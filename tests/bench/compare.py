@@ -43,7 +43,7 @@ def transport(p, d, n, target):
 WORKLOADS = [
     transport(2, 2, 500, 1), transport(2, 2, 5000, 40), transport(2, 2, 20_000, 100),
     transport(2, 2, 100_000, None), transport(1, 2, 5000, 8), transport(2, 10, 500, 1),
-    transport(2, 10, 5000, 3), transport(2, 1, 10**6, 2),
+    transport(2, 10, 5000, 3), transport(2, 1, 10**6, 1.5),
     ("Kalman step, 4 states, 2 data", "filter", partial(state_space, 4, 2, 50_000), "statsmodels",
      8, 1e-9, 50_000),
     ("Kalman step, 50 states, 20 data", "filter", partial(state_space, 50, 20, 1000), "statsmodels",

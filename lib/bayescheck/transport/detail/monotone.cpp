@@ -1,22 +1,16 @@
 #include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/transport/detail/monotone.hpp>
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <hwy/contrib/sort/vqsort.h>
 #include <utility>
 
 namespace bayescheck {
 namespace {
 
 using Atom = LineOrder::Atom;
-
-// An unsigned integer in the same order as x.
-std::uint64_t key_of(double x) {
-  const auto bits = std::bit_cast<std::uint64_t>(x + 0.0);  // which turns −0 into 0
-  return bits ^ (-(bits >> 63) | 1ULL << 63);
-}
 
 // Couples the atoms from one end up to the median, and calls move(x, y, mass). A cumulative mass
 // near 1 cannot hold a light atom, so each half starts from its own end. Each side is measured in
@@ -63,18 +57,13 @@ long double mean_cost(const LineOrder& a, const LineOrder& b, const Cost& cost) 
 
 LineOrder::LineOrder(const DiscreteMeasure& measure) {
   Require("the monotone coupling").size("the dimension", measure.dimension(), 1);
-  std::vector<hwy::uint128_t> pairs;
-  pairs.reserve(measure.size());
+  atoms.reserve(measure.size());
   for (Index i = 0; i < measure.size(); ++i) {
-    if (measure.weights()[i] == 0) continue;
-    pairs.push_back({.lo = static_cast<std::uint64_t>(i), .hi = key_of(measure.points()(i))});
+    if (measure.weights()[i] > 0)
+      atoms.push_back({measure.points()(i), measure.given_weights()[i], i});
   }
-  static thread_local const hwy::Sorter sort;
-  sort(pairs.data(), pairs.size(), hwy::SortAscending());
-  atoms.resize(pairs.size());
-  std::ranges::transform(pairs, atoms.begin(), [&](const hwy::uint128_t& pair) {
-    const auto i = static_cast<Index>(pair.lo);
-    return Atom{measure.points()(i), measure.given_weights()[i], i};
+  boost::sort::pdqsort_branchless(atoms.begin(), atoms.end(), [](const Atom& x, const Atom& y) {
+    return x.position < y.position;
   });
   for (const Atom& atom : atoms) total += atom.weight;
 }

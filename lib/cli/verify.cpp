@@ -35,9 +35,10 @@ struct VerifyArguments : Arguments {
 std::string own_golden_folder() {
   namespace fs = std::filesystem;
   std::error_code unknown;
-  const fs::path beside =
-      fs::read_symlink("/proc/self/exe", unknown).parent_path() / installed_golden;
-  return fs::exists(beside, unknown) ? beside.lexically_normal().string() : source_golden;
+  const fs::path folder = fs::read_symlink("/proc/self/exe", unknown).parent_path();
+  const fs::path beside = (folder / installed_golden).lexically_normal();
+  const bool installed = fs::exists(beside, unknown) && !fs::exists(folder / "CMakeFiles", unknown);
+  return installed ? beside.string() : source_golden;
 }
 
 Exit list_only(const VerifyArguments& arguments) {

@@ -25,7 +25,7 @@ extern const char* const source_golden = R\"path(${suite_GOLDEN})path\";
 extern const char* const installed_golden = \"${data}/$<TARGET_FILE_BASE_NAME:${name}>/golden\";
 }\n")
   add_executable(${name} ${suite_SOURCES} ${stem}-$<CONFIG>.cpp)
-  target_link_libraries(${name} PRIVATE bayescheck::suite)
+  set_property(TARGET ${name} PROPERTY LINK_LIBRARIES bayescheck::suite)
   # A failure names its source file relative to the project.
   target_compile_options(${name} PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 

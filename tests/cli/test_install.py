@@ -100,11 +100,14 @@ def test_a_suite_without_golden_data_and_its_mistakes(prefix):
     Path("CMakeLists.txt").write_text("""cmake_minimum_required(VERSION 3.25)
         project(mistakes CXX)
         find_package(bayescheck REQUIRED COMPONENTS suite)
-        bayescheck_add_suite(mistakes SOURCES mistakes.cpp)""")
+        bayescheck_add_suite(mistakes SOURCES mistakes.cpp)
+        target_link_libraries(mistakes m)""")
     shutil.copy(ROOT / "tests/consumer/mistakes.cpp", ".")
     build(".", f"-DCMAKE_PREFIX_PATH={prefix}")
     run = succeed("build/mistakes", "verify", "--json")
     assert run.json["verdict"] == "pass" and "chatter" in run.err
+    assert run.json["claims"][1]["checks"][0]["where"] == 'word = "hush"'
+    assert "at least one case" in Run("build/mistakes", "verify", env={"NONE": "1"}).out
     for mistake, message in [("TEST", "a TEST is no claim"), ("GOLDEN", "no GOLDEN folder"),
                              ("TWICE", "both declare it")]:
         assert Run("build/mistakes", "verify", env={mistake: "1"}).refused(message)

@@ -11,7 +11,8 @@ def test_a_folder_uses_only_those_before_it():
     library = ROOT / "lib/bayescheck"
     for file in library.rglob("*pp"):
         allowed = LAYERS[:LAYERS.index(file.relative_to(library).parts[0]) + 1]
-        assert set(re.findall(r"#include <bayescheck/(\w+)", file.read_text())) <= set(allowed), file
+        used = re.findall(r"#include <bayescheck/(\w+)", file.read_text())
+        assert set(used) <= set(allowed), file
 
 
 def test_each_claim_is_built_and_stands_in_a_file_named_after_its_topic():

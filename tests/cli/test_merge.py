@@ -48,6 +48,7 @@ def test_refuses_anything_but_one_whole_run():
     (lambda result: result["claims"].append(result["claims"][0]), "repeats the claim"),
     (lambda result: result["selected"].pop(), "which the run did not select"),
     (lambda result: result["claims"][0].update(verdict="pass"), "contradicts"),
+    (lambda result: result["claims"][0].update(false_alarm=None), "must be from 0 to 1"),
     (lambda result: result["claims"][0].update(kind="lemma"), 'claim 1, "kind": must be one of'),
 ])
 def test_a_damaged_result_is_refused_and_leaves_the_old_output(damage, message):

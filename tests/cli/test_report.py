@@ -63,7 +63,7 @@ def test_an_unwritable_report_still_gives_the_verdict():
 
 def test_the_report_opens_with_the_verdict_and_failures():
     _, html = page()
-    assert html.index("<h1>fixture_suite: fail") < html.index("smallest failing") < html.index("<nav>")
+    assert html.index("suite: fail</h1>") < html.index("smallest failing") < html.index("<nav>")
 
 
 def test_text_stays_text_in_the_page_and_its_plots():

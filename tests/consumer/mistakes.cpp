@@ -31,7 +31,10 @@ PROPERTY(Mine, Prints, .statement = "It talks.",
 }
 
 PROPERTY(Mine, IsQuiet, .statement = "It does not.", .golden = file_if(twice)) {
-  expect_equal("one", 1, 1);
+  for_all(std::getenv("NONE") != nullptr ? 0 : 1, [] {
+    const auto word = draw("word", rc::gen::just(std::string("hush")));
+    expect_equal("its length", static_cast<double>(word.size()), 4);
+  });
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 // Ensemble Kalman filters. An ensemble has one member in each column, and at least two. The gain
 // comes from the sample covariance, over N − 1, and the given R, which must not be singular. No
-// state-by-state matrix is ever formed, and an ensemble that is moved in is updated in place. Each
-// function returns the new members, and throws if these demands fail or the sizes disagree.
+// state-by-state matrix is ever formed, and an ensemble that is moved in is updated in place. A
+// step returns the new members. Each function throws if these demands fail or the sizes disagree.
 
 #include <bayescheck/filter/model.hpp>
 

@@ -6,8 +6,7 @@
 
 namespace bayescheck::extended {
 
-/// Each takes, returns and throws what its namesake in `kalman` does, and throws without a
-/// Jacobian.
+/// Each is like its namesake in `kalman`, and also throws if a model lacks its Jacobian.
 Gaussian predict(const Gaussian& state, const Model& dynamics);
 kalman::Update update(const Gaussian& forecast, const Model& observation, const Vector& y);
 kalman::Filtered filter(const StateSpace<Model>& model, const TimeSeries& data);

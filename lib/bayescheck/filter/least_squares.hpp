@@ -15,8 +15,7 @@ class RecursiveLeastSquares {
   /// Takes in y = Hx + N(0, R). Throws if R is singular, or the sizes disagree.
   void add(const LinearModel& observation, const Vector& y);
 
-  /// An earlier estimate with its covariance, which stands for all the data behind it. Throws
-  /// likewise.
+  /// An earlier estimate and its covariance, in place of the data behind it. Throws likewise.
   void add(const Gaussian& prior);
 
   /// The solution and its covariance, or nothing while the data do not yet determine x.

@@ -38,16 +38,14 @@ class Model {
   using Map = std::function<Vector(const Vector&)>;
   using Jacobian = std::function<Matrix(const Vector&)>;
 
-  /// The noise has the size of the map's output. Without a Jacobian, the methods that need one
-  /// throw.
+  /// The noise has the size of the map's output. Whatever needs a missing Jacobian throws.
   Model(Map map, Gaussian noise, Jacobian jacobian = nullptr);
   Model(const LinearModel& linear);  // NOLINT(google-explicit-constructor): it is one
 
   /// A model on ℝ.
   static Model on_line(RealFunction map, double noise_variance, RealFunction derivative = nullptr);
 
-  /// The map and its Jacobian at x. They throw on a result of the wrong shape, or one that is not
-  /// finite.
+  /// The map and its Jacobian at x. They throw unless the result is finite and of the right shape.
   [[nodiscard]] Vector operator()(const Vector& x) const;
   [[nodiscard]] Matrix jacobian(const Vector& x) const;
 

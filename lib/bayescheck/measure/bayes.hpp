@@ -29,8 +29,7 @@ BayesUpdate<LineMeasure> bayes_update(const LineMeasure& prior, const Potential&
 BayesUpdate<CurveMeasure> bayes_update(const CurveMeasure& prior, const Potential& potential);
 
 /// The conjugate formula for a prior N(m, s²) on ℝ and one datum y = x + N(0, r): precisions add,
-/// and the mean is (m/s² + y/r) / (1/s² + 1/r). Throws unless the prior is on ℝ, y is finite and r
-/// > 0.
+/// and the mean is (m/s² + y/r) / (1/s² + 1/r). Throws on another prior, or unless r > 0.
 Gaussian conjugate_posterior(const Gaussian& prior, double datum, double noise_variance);
 
 }  // namespace bayescheck

@@ -11,8 +11,8 @@ namespace bayescheck {
 /// linear time and memory, except in `factor` and `covariance`.
 class Gaussian {
  public:
-  /// These and the three below throw unless the sizes agree, all is finite, and C is symmetric and
-  /// positive semidefinite.
+  /// N(m, C), and N(m, s²) on ℝ. These and the three below throw unless the sizes agree, all is
+  /// finite, and C is symmetric and positive semidefinite.
   Gaussian(Vector mean, const Matrix& covariance);
   Gaussian(double mean, double variance);
 

@@ -14,8 +14,7 @@ struct Moments {
 Moments moments(const LineMeasure& measure, const ScalarField& quantity);
 Moments moments(const DiscreteMeasure& measure, const ScalarField& quantity);
 
-/// ∫‖x‖ᵖ over ‖x‖ > radius. At the radius 0 it is the moment of order p. Throws unless p > 0,
-/// radius ≥ 0.
+/// ∫‖x‖ᵖ over ‖x‖ > radius, which at 0 is the moment of order p. Throws if p ≤ 0 or radius < 0.
 double tail_moment(const DiscreteMeasure& measure, double p, double radius = 0);
 
 }  // namespace bayescheck

@@ -52,6 +52,7 @@ Trial try_case(Context& context, const std::function<void()>& body) {
 void for_all(int cases, const std::function<void()>& body) {
   Context& context = running();
   context.forbid_in_property("for_all");
+  if (cases < 1) throw std::logic_error("for_all needs at least one case");
   const rc::detail::TestParams parameters{.seed = context.random.bits(),
                                           .maxSuccess = static_cast<int>(scaled_by_effort(cases))};
 

@@ -69,7 +69,7 @@ Each<GoldenRow> golden_rows(const std::string& file);
 
 /// Runs the body on generated cases: this many at standard effort. RapidCheck shrinks a case in
 /// which an expect_… or EXPECT_… fails or an exception escapes, and the smallest is reported. It
-/// throws if it is nested.
+/// throws if it is nested, or has no cases.
 void for_all(int cases, const std::function<void()>& body);
 
 namespace detail {
@@ -80,10 +80,10 @@ void note_drawn(const std::string& name, const std::string& value);
 template <typename Value>
 Value draw(const std::string& name, const rc::Gen<Value>& generator) {
   Value value = *generator;
-  if constexpr (std::is_integral_v<Value>) {
-    detail::note_drawn(name, std::to_string(value));
-  } else {
+  if constexpr (!std::is_integral_v<Value> && requires { to_text(value); }) {
     detail::note_drawn(name, to_text(value));
+  } else {
+    detail::note_drawn(name, rc::toString(value));
   }
   return value;
 }

@@ -68,8 +68,8 @@ Fields claim_fields(ClaimResult& c) {
   };
   return info_fields(c.info) +
          Fields{
-             {"seconds", &c.seconds},
-             {"false_alarm", &c.false_alarm},
+             {"seconds", &c.seconds, "", 0, between(c.seconds, 0, 1e9)},
+             {"false_alarm", &c.false_alarm, "", 0, between(c.false_alarm, 0, 1)},
              {"figures", list(c.figures, figure_fields)},
              {"values", group(c.figures, value_fields)},
              {"failures", &c.failures},

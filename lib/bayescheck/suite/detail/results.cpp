@@ -32,8 +32,10 @@ std::string describe_counts(const RunResult& run) {
 
 Section to_section(const ClaimResult& claim) {
   const ClaimInfo& info = claim.info;
-  const std::string golden =
-      info.golden.empty() ? "" : fmt::format(" · {}", fmt::join(info.golden, ", "));
+  std::vector<std::string> about{std::string(name_of(info.kind)),
+                                 std::string(name_of(info.evidence)), info.source,
+                                 fmt::to_string(fmt::join(info.golden, ", "))};
+  std::erase(about, "");
   return {
       .topic = info.topic(),
       .name = info.name(),
@@ -41,8 +43,7 @@ Section to_section(const ClaimResult& claim) {
       .outcome = claim.outcome,
       .statement = info.statement,
       .has_formulas = true,
-      .about = fmt::format("{} · {} · {}{} · {:.2f} s", name_of(info.kind), name_of(info.evidence),
-                           info.source, golden, claim.seconds),
+      .about = fmt::format("{} · {:.2f} s", fmt::join(about, " · "), claim.seconds),
       .failure = claim.outcome == Outcome::fail
                      ? fmt::format("{}\nreplay: {}", fmt::join(claim.failures, "\n"), claim.replay)
                      : "",

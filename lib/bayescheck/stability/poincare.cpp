@@ -1,5 +1,6 @@
-#include <bayescheck/core/detail/decompositions.hpp>
+#include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/detail/lanczos.hpp>
+#include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/stability/detail/flux.hpp>
 #include <bayescheck/stability/poincare.hpp>
 
@@ -30,7 +31,8 @@ double poincare_constant(const LineMeasure& measure) {
 }
 
 double poincare_constant(const Gaussian& measure) {
-  return spectral_norm(measure.factor());
+  const Vector sds = thin_svd(measure.factor()).values;
+  return sds.size() == 0 ? 0 : sds[0];
 }
 
 double uniform_poincare_bound(double width) {

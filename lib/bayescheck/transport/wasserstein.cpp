@@ -1,3 +1,4 @@
+#include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/detail/decompositions.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/measure/detail/panels.hpp>
@@ -106,8 +107,8 @@ double wasserstein(const Gaussian& a, const Gaussian& b, double p) {
   const Matrix factor_b = with_columns(b.factor(), columns);
   if (factor_a == factor_b) return shift;
   if (p != 2) return wasserstein(as_line_measure(a, p), as_line_measure(b, p), p);
-  const Matrix rotation =
-      polar_factor(factor_b.stableNormalized().transpose() * factor_a.stableNormalized());
+  const Svd svd = thin_svd(factor_b.stableNormalized().transpose() * factor_a.stableNormalized());
+  const Matrix rotation = svd.u * svd.v.transpose();
   return std::hypot(shift, (factor_a - factor_b * rotation).reshaped().stableNorm());
 }
 

@@ -135,13 +135,4 @@ Index independent_rows(const Eigen::Ref<const Matrix>& lower, Index updates) {
   return i;
 }
 
-Matrix polar_factor(const Matrix& a) {
-  const Svd svd = thin_svd(a);
-  return svd.u * svd.v.transpose();
-}
-
-double spectral_norm(const Matrix& a) {
-  return a.size() == 0 ? 0 : thin_svd(a).values[0];
-}
-
 }  // namespace bayescheck

@@ -22,10 +22,4 @@ Matrix triangular_factor(const Matrix& a);
 /// rounding.
 Index independent_rows(const Eigen::Ref<const Matrix>& lower, Index updates = 0);
 
-/// The orthogonal U of a square A = UP, with P positive semidefinite.
-Matrix polar_factor(const Matrix& a);
-
-/// The largest singular value.
-double spectral_norm(const Matrix& a);
-
 }  // namespace bayescheck

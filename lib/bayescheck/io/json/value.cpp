@@ -1,3 +1,4 @@
+#include <bayescheck/io/escape.hpp>
 #include <bayescheck/io/json/value.hpp>
 
 #include <fmt/format.h>
@@ -13,17 +14,13 @@ constexpr std::size_t most_bytes = 64 << 20;
 constexpr std::size_t most_levels = 32;
 constexpr std::size_t most_keys = 1000;
 
-std::string shortened(const std::string& text, std::size_t length) {
-  return text.size() > length ? text.substr(0, length) + "…" : text;
-}
-
 std::string key_place(const std::string& key) {
-  return fmt::format(", \"{}\"", shortened(key, 60));
+  return fmt::format(", \"{}\"", excerpt(key, 60));
 }
 
 std::string item_place(const std::string& list, std::size_t number) {
   const std::string noun = list.ends_with('s') ? list.substr(0, list.size() - 1) : list + " item";
-  return fmt::format(", {} {}", list.empty() ? "item" : shortened(noun, 60), number);
+  return fmt::format(", {} {}", list.empty() ? "item" : excerpt(noun, 60), number);
 }
 
 // A first pass that enforces the limits, and knows in which row a syntax error stands.
@@ -56,7 +53,7 @@ class Screen final : public Json::json_sax_t {
   bool parse_error(std::size_t /*byte*/, const std::string& /*token*/,
                    const Json::exception& error) override {
     const std::string message = error.what();  // "[json.exception.…] parse error at line …"
-    fail("is not valid JSON: " + shortened(message.substr(message.find(' ') + 1), 240));
+    fail("is not valid JSON: " + excerpt(message.substr(message.find(' ') + 1), 240));
   }
 
  private:
@@ -127,7 +124,7 @@ void JsonValue::fail(std::string_view message) const {
 
 void JsonValue::demand(bool holds, std::string_view kind) const {
   if (!holds) {
-    fail(fmt::format("must be {}, but is {}", kind, shortened(value_->dump(-1, ' ', true), 60)));
+    fail(fmt::format("must be {}, but is {}", kind, excerpt(value_->dump(-1, ' ', true), 60)));
   }
 }
 

@@ -55,8 +55,9 @@ Exit verify(const VerifyArguments& arguments) {
   if (arguments.list) return list_only(arguments);
   RunOptions run = arguments.run;
   std::string settings = fmt::format("--seed {} --effort {}", run.seed, name_of(run.effort));
-  if (run.experiment_seed != 1)
+  if (run.experiment_seed != 1) {
     settings += fmt::format(" --experiment-seed {}", run.experiment_seed);
+  }
   if (arguments.given.contains("timeout")) {
     settings += fmt::format(" --timeout {}", run.timeout);
   } else {

@@ -16,18 +16,16 @@ std::string entry(const Field& field, const Matrix& value) {
     return fmt::format("{} ({} × {})", name, value.rows(), value.cols());
   }
   const bool flat = value.cols() == 1 && (field.shape.size() == 1 || (field.traits & points) != 0);
-  return name + " = " +
-         (value.size() == 1 ? to_text(value(0, 0))
-          : flat            ? to_text(Vector(value))
-                            : to_text(value));
+  if (value.size() == 1) return name + " = " + to_text(value(0, 0));
+  return name + " = " + (flat ? to_text(Vector(value)) : to_text(value));
 }
 
 }  // namespace
 
 Field option(const std::string& usage, Value value, std::string help, Demand demand, int traits) {
-  const std::string name = usage.substr(0, usage.find(' '));
-  return {name,           std::move(value),  "",
-          traits,         std::move(demand), usage.substr(std::min(name.size() + 1, usage.size())),
+  const std::size_t end = std::min(usage.find(' '), usage.size());
+  const std::string kind = end < usage.size() ? usage.substr(end + 1) : "";
+  return {usage.substr(0, end), std::move(value), "", traits, std::move(demand), kind,
           std::move(help)};
 }
 

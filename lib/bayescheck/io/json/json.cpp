@@ -139,8 +139,7 @@ Json encode(const Vector& numbers) {
 
 Json encode(const Matrix& numbers) {
   Json::array_t rows;
-  for (const auto& row : numbers.rowwise())
-    rows.emplace_back(Json::array_t(row.begin(), row.end()));
+  for (const auto& x : numbers.rowwise()) rows.emplace_back(Json::array_t(x.begin(), x.end()));
   return rows;
 }
 

@@ -59,8 +59,8 @@ LineOrder::LineOrder(const DiscreteMeasure& measure) {
   Require("the monotone coupling").size("the dimension", measure.dimension(), 1);
   atoms.reserve(measure.size());
   for (Index i = 0; i < measure.size(); ++i) {
-    if (measure.weights()[i] > 0)
-      atoms.push_back({measure.points()(i), measure.given_weights()[i], i});
+    if (measure.weights()[i] == 0) continue;
+    atoms.push_back({measure.points()(i), measure.given_weights()[i], i});
   }
   boost::sort::pdqsort_branchless(atoms.begin(), atoms.end(), [](const Atom& x, const Atom& y) {
     return x.position < y.position;

@@ -34,8 +34,8 @@ struct Outputs {
 };
 
 /// An argument that stands by its position, as does any whose name is in capitals.
-inline Field input(const std::string& name, Value value, std::string help) {
-  return option(name, std::move(value), std::move(help), {}, required);
+inline Field input(const std::string& name, const Value& value, const std::string& help) {
+  return option(name, value, help, {}, required);
 }
 
 /// What the arguments of every command hold.
@@ -57,7 +57,7 @@ struct Command {
 /// From arguments that list their own options.
 template <typename Own>
 Command command(std::string name, std::string help, std::string example, Exit (*run)(const Own&),
-                std::shared_ptr<Own> arguments = std::make_shared<Own>()) {
+                const std::shared_ptr<Own>& arguments = std::make_shared<Own>()) {
   return {std::move(name), std::move(help),      std::move(example),
           arguments,       arguments->options(), [=] { return run(*arguments); }};
 }

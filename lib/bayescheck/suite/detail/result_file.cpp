@@ -104,6 +104,7 @@ std::string to_json(RunResult run) {
   return to_line(json);
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): fields need what they may write to
 std::string to_json(std::vector<ClaimInfo> claims) {
   return to_line(encode(Fields{{"claims", list(claims, info_fields)}}));
 }

@@ -152,6 +152,14 @@ def test_a_time_out_on_the_largest_distance_is_a_skip():
     assert run.code == 0 and "5,000 points a side: it ran out of time" in run.out
 
 
+def test_a_time_out_on_the_largest_case_of_format_1_is_a_skip():
+    case = json.loads((ROOT / "tests/stored/case-1.json").read_text())
+    Path("case.json").write_text(json.dumps(case | {"feature": "5,000 points a side"}))
+    run = check("distance", "--replay", "case.json", "--timeout", 0.1,
+                script="import time\ntime.sleep(100)")
+    assert run.code == 3 and "it ran out of time" in run.out
+
+
 PRELUDE = """import os, subprocess, sys, time
 helpers = [subprocess.Popen(["sleep", "100"], start_new_session=new) for new in (False, True)]
 open("pids.tmp", "w").write(" ".join(map(str, [os.getpid()] + [p.pid for p in helpers])))

@@ -16,6 +16,7 @@ JsonValue from_format_1(const JsonValue& old) {
   Json json = old.tree();
   json["tags"] = Json::array();
   if (old["ill_conditioned"].boolean()) json["tags"].push_back(tag::ill_conditioned);
+  if (old["feature"].text() == "5,000 points a side") json["tags"].push_back(tag::large);
   json["kind"] = old["square_root"].boolean() ? "square-root" : "stochastic";
   return {std::move(json), old.place()};
 }

@@ -26,17 +26,23 @@ void assign(const Field& field, const std::string& name, const std::string& text
   const auto demand = [&](bool holds, const std::string& what) {
     if (!holds) throw InputError(fmt::format(R"({} must be {}, but is "{}")", name, what, text));
   };
-  const auto number = [&] {
+  const auto read = [&](const std::string& item) {
     char* end = nullptr;
-    const double x = std::strtod(text.c_str(), &end);
-    demand(*end == '\0', "a number");
+    const double x = std::strtod(item.c_str(), &end);
+    demand(*end == '\0' && !item.empty(), "a number");
     return x;
   };
+  const auto number = [&] { return read(text); };
   const Overloads parse{
       [&](std::uint64_t* seed) {
         if (text == "random") return void(*seed = std::random_device()());
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), *seed);
         demand(error == std::errc() && *end == '\0', "random, or a whole number below 2^64");
+      },
+      [&](Vector* x) {
+        const std::vector<std::string> items = CLI::detail::split(text, ',');
+        x->resize(std::ssize(items));
+        std::ranges::transform(items, x->begin(), read);
       },
       [&](const Choice& x) {
         const auto found = std::ranges::find(x.names, text);
@@ -67,6 +73,7 @@ void add_option(CLI::App& app, const Field& field, Arguments& arguments) {
     option = app.add_flag(name, **flag, field.help);
   } else if (const auto* texts = std::get_if<std::vector<std::string>*>(&field.value)) {
     option = app.add_option(name, **texts, field.help)->allow_extra_args(name[0] != '-');
+    if ((field.traits & commas) != 0) option->delimiter(',');
   } else {
     option = app.add_option_function<std::string>(
         name, [=](const std::string& text) { assign(field, name, text); }, field.help);

@@ -61,9 +61,9 @@ double light_atoms_dropped(DistanceProblem problem) {
   return subjects::distance(problem);
 }
 
-Specimen specimen(const char* name, Expected expected, const char* named_as,
+Specimen specimen(const char* name, Expected expected, const Truth& truth,
                   const Distance& distance) {
-  return {"distance", name, expected, named_as,
+  return {"distance", name, expected, truth,
           [=](const JudgeOptions& options) { return judge_distance(distance, options); }};
 }
 
@@ -72,19 +72,19 @@ Specimen specimen(const char* name, Expected expected, const char* named_as,
 std::vector<Specimen> distances() {
   using enum Expected;
   return {
-      specimen("points are sorted and their weights are not", fails, "weights are not",
+      specimen("points are sorted and their weights are not", fails, {"weights are not"},
                weights_left_unsorted),
-      specimen("squared distances are expanded and cancel", loses_digits, "cancels",
+      specimen("squared distances are expanded and cancel", loses_digits, unnamed("cancels"),
                expanded_squares),
-      specimen("a light, distant atom is lost", loses_digits, "light, distant atom",
+      specimen("a light, distant atom is lost", loses_digits, {"light, distant atom"},
                light_atoms_dropped),
-      specimen("an iteration cap returns an unfinished plan", fails, "iteration cap",
+      specimen("an iteration cap returns an unfinished plan", fails, unnamed("iteration cap"),
                iteration_cap),
-      specimen("the p-th root is lost", fails, "root is left out",
+      specimen("the p-th root is lost", fails, {"root is left out"},
                [](const DistanceProblem& problem) {
                  return std::pow(subjects::distance(problem), problem.p);
                }),
-      specimen("the exact optimum", passes, "", subjects::distance),
+      specimen("the exact optimum", passes, {}, subjects::distance),
   };
 }
 

@@ -42,20 +42,45 @@ Matrix perturbed_observations(const AnalysisProblem& problem, Variant variant) {
          times(gain, (noise - times(problem.H, problem.members)).colwise() + problem.y);
 }
 
-Specimen specimen(const char* name, Expected expected, const char* named_as,
-                  const Analysis& analysis, EnsembleKind kind) {
+Specimen specimen(const char* name, Expected expected, const Truth& truth, const Analysis& analysis,
+                  EnsembleKind kind) {
   return {kind == EnsembleKind::stochastic ? "ensemble --kind stochastic"
                                            : "ensemble --kind square-root",
-          name, expected, named_as,
+          name, expected, truth,
           [=](const JudgeOptions& options) { return judge_ensemble(analysis, kind, options); }};
 }
 
-Specimen specimen(const char* name, Expected expected, const char* named_as, Variant variant,
+Specimen specimen(const char* name, Expected expected, const Truth& truth, Variant variant,
                   EnsembleKind kind = EnsembleKind::stochastic) {
   return specimen(
-      name, expected, named_as,
+      name, expected, truth,
       [=](const AnalysisProblem& problem) { return perturbed_observations(problem, variant); },
       kind);
+}
+
+// ES-MDA: the data four times, each with four times the noise.
+Matrix in_several_passes(AnalysisProblem problem) {
+  problem.R *= 4;
+  Random seeds(problem.seed);
+  for (int pass = 0; pass < 4; ++pass) {
+    problem.seed = static_cast<std::uint32_t>(seeds.bits());
+    problem.members = perturbed_observations(problem, Variant::plain);
+  }
+  return problem.members;
+}
+
+// The whitened observations, one at a time.
+Matrix serially(const AnalysisProblem& problem) {
+  const Matrix whitener = inverse(cholesky(problem.R));
+  Random seeds(problem.seed);
+  Matrix members = problem.members;
+  for (const auto& row : whitener.rowwise()) {
+    members =
+        perturbed_observations({members, times(row, problem.H), scalar(1), times(row, problem.y),
+                                static_cast<std::uint32_t>(seeds.bits())},
+                               Variant::plain);
+  }
+  return members;
 }
 
 Matrix rotated(const AnalysisProblem& problem) {
@@ -82,24 +107,30 @@ std::vector<Specimen> ensembles() {
   using enum Expected;
   constexpr auto square_root = EnsembleKind::square_root;
   return {
-      specimen("anomalies are taken about a stale mean", fails, "stale mean", Variant::stale_mean),
-      specimen("the rows of a correlated R are divided by the variances", fails, "rows of R",
+      specimen("anomalies are taken about a stale mean", fails, {"stale mean"},
+               Variant::stale_mean),
+      specimen("the rows of a correlated R are divided by the variances", fails, {"rows of R"},
                Variant::rows_divided),
-      specimen("the observations are not perturbed", fails, "not perturbed", Variant::unperturbed),
-      specimen("N for N − 1", fails, "divided by N", Variant::over_n),
-      specimen("the perturbations have the sd R", fails, "times the variance",
+      specimen("the observations are not perturbed", fails, {"not perturbed"},
+               Variant::unperturbed),
+      specimen("N for N − 1", fails, {"divided by N"}, Variant::over_n),
+      specimen("the perturbations have the sd R", fails, {"multiplied by R"},
                Variant::variance_for_sd),
-      specimen("all members share one perturbation", fails, "share one", Variant::shared_noise),
-      specimen("plain perturbations", passes, "", Variant::plain),
-      specimen("centred perturbations", passes, "", Variant::centred),
-      specimen("centred and rescaled perturbations", passes, "", Variant::rescaled),
-      specimen("the anomalies get the full gain", fails, "full gain", Variant::unperturbed,
+      specimen("all members share one perturbation", fails, {"share one"}, Variant::shared_noise),
+      specimen("ES-MDA, which is exact only for large ensembles", fails,
+               unnamed("--kind asymptotic"), in_several_passes, EnsembleKind::stochastic),
+      costly(specimen("a serial update, likewise", fails, unnamed("--kind asymptotic"), serially,
+                      EnsembleKind::stochastic)),
+      specimen("plain perturbations", passes, {}, Variant::plain),
+      specimen("centred perturbations", passes, {}, Variant::centred),
+      specimen("centred and rescaled perturbations", passes, {}, Variant::rescaled),
+      specimen("the anomalies get the full gain", fails, {"full gain"}, Variant::unperturbed,
                square_root),
-      specimen("N for N − 1", fails, "divided by N", square_root_over_n, square_root),
-      specimen("a rotation moves the mean", fails, "It fails with", carelessly_rotated,
-               square_root),
-      specimen("the symmetric transform", passes, "", subjects::square_root_ensemble, square_root),
-      specimen("a random rotation that keeps the mean", passes, "", rotated, square_root),
+      specimen("N for N − 1", fails, {"divided by N"}, square_root_over_n, square_root),
+      specimen("a rotation moves the mean", fails, unnamed("The mean of the members is wrong"),
+               carelessly_rotated, square_root),
+      specimen("the symmetric transform", passes, {}, subjects::square_root_ensemble, square_root),
+      specimen("a random rotation that keeps the mean", passes, {}, rotated, square_root),
   };
 }
 

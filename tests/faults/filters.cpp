@@ -1,6 +1,8 @@
 #include "properties/subjects.hpp"
 #include "zoo.hpp"
 
+#include <numbers>
+
 namespace bayescheck::zoo {
 namespace {
 
@@ -14,6 +16,11 @@ enum class Variant : std::uint8_t {
   assigning_product,
   transposed_f,
   early_jacobian,
+  frozen_noise,
+  half_joseph,
+  one_constant,
+  gap_drops_p,
+  gap_is_zero,
 };
 
 Matrix product_that_assigns(const Matrix& a, const Matrix& b) {
@@ -40,7 +47,11 @@ FilterAnswer run(const FilterProblem& problem, Variant variant) {
   Vector m = problem.mean;
   Matrix p = problem.cov;
   bool converged = false;
-  for (const FilterStep& step : problem.steps) {
+  double loglik = 0;
+  for (FilterStep step : problem.steps) {
+    if (variant == frozen_noise)
+      step = {step.F, problem.steps[0].Q, step.H, problem.steps[0].R, step.y};
+    if (variant == gap_is_zero && step.y.hasNaN()) step.y.setZero();
     const Vector earlier_mean = m;
     const Matrix earlier = p;
     const Matrix f = step.F * link_slopes(problem.link, m).asDiagonal();
@@ -53,35 +64,60 @@ FilterAnswer run(const FilterProblem& problem, Variant variant) {
           step.H *
           link_slopes(problem.link, variant == early_jacobian ? earlier_mean : m).asDiagonal();
       const Matrix cross = times(variant == gain_without_q ? Matrix(p - step.Q) : p, h.transpose());
-      Matrix k = times(
-          cross, inverse(step.R + (variant == assigning_product ? product_that_assigns(h, cross)
-                                                                : times(h, cross))));
+      const Matrix s = step.R + (variant == assigning_product ? product_that_assigns(h, cross)
+                                                              : times(h, cross));
+      const Vector innovation = step.y - times(step.H, apply_link(problem.link, m));
+      const auto constants = static_cast<double>(variant == one_constant ? 1 : s.rows());
+      loglik -= innovation.dot(times(inverse(s), innovation).col(0)) / 2 +
+                cholesky(s).diagonal().array().log().sum() +
+                constants * std::log(2 * std::numbers::pi) / 2;
+      Matrix k = times(cross, inverse(s));
       const Matrix rest = Matrix::Identity(m.size(), m.size()) - times(k, h);
       if (variant == information) {
         p = inverse(inverse(p) + times(times(h.transpose(), inverse(step.R)), h));
         k = times(times(p, h.transpose()), inverse(step.R));
+      } else if (variant == joseph || variant == half_joseph) {
+        p = times(times(rest, p), rest.transpose());
+        if (variant == joseph) p += times(times(k, step.R), k.transpose());
       } else {
-        p = variant == joseph ? Matrix(times(times(rest, p), rest.transpose()) +
-                                       times(times(k, step.R), k.transpose()))
-                              : times(rest, p);
+        p = times(rest, p);
       }
-      m += times(k, step.y - times(step.H, apply_link(problem.link, m)));
+      m += times(k, innovation);
+    } else if (variant == gap_drops_p) {
+      p = earlier;
     }
     if (converged) p = earlier;
     converged = variant == steady_state && (p - earlier).squaredNorm() < 1e-19;
     answer.means.push_back(m);
     answer.covs.push_back(p);
   }
+  answer.loglik = loglik;
   if (problem.link == Link::identity) smooth(problem, answer, variant);
   return answer;
 }
 
-Specimen specimen(const char* name, Expected expected, const char* named_as, Variant variant,
+Specimen specimen(const char* name, Expected expected, const Truth& truth, Variant variant,
                   bool extended = false) {
-  return {extended ? "extended" : "filter", name, expected, named_as,
+  return {extended ? "extended" : "filter", name, expected, truth,
           [=](const JudgeOptions& options) {
             return (extended ? judge_extended : judge_filter)(
                 [=](const FilterProblem& problem) { return run(problem, variant); }, options);
+          }};
+}
+
+// A filter whose matrices are fixed when it is made.
+Specimen constant_model(const char* name, Expected expected, const Truth& truth, Variant variant,
+                        bool declared) {
+  const Filter filter = [=](const FilterProblem& problem) {
+    for (const FilterStep& step : problem.steps) {
+      if (step.F != problem.steps[0].F) throw Unsupported("the model is constant");
+    }
+    return run(problem, variant);
+  };
+  return {declared ? "filter --skip time-varying" : "filter", name, expected, truth,
+          [=](JudgeOptions options) {
+            if (declared) options.skip = {"time-varying"};
+            return judge_filter(filter, options);
           }};
 }
 
@@ -90,22 +126,37 @@ Specimen specimen(const char* name, Expected expected, const char* named_as, Var
 std::vector<Specimen> filters() {
   using enum Expected;
   return {
-      specimen("P − KHP cancels", loses_digits, "P − KHP cancels", Variant::textbook),
-      specimen("the smoother uses F and Q of the wrong step", fails, "wrong step",
+      specimen("P − KHP cancels", loses_digits, {"P − KHP cancels"}, Variant::textbook),
+      specimen("the smoother uses F and Q of the wrong step", fails, {"wrong step"},
                Variant::late_smoother),
-      specimen("the gain leaves out Q", fails, "leaves out Q", Variant::gain_without_q),
-      specimen("a steady-state shortcut depends on units", fails, "steady-state",
+      specimen("the gain leaves out Q", fails, {"leaves out Q"}, Variant::gain_without_q),
+      specimen("a steady-state shortcut depends on units", fails, {"steady-state"},
                Variant::steady_state),
-      specimen("a matrix product assigns where it should add", fails, "assigns",
+      specimen("a matrix product assigns where it should add", fails, {"assigns"},
                Variant::assigning_product),
-      specimen("F is transposed", fails, "F is transposed", Variant::transposed_f),
-      specimen("Joseph's form", passes, "", Variant::joseph),
-      specimen("the information form", passes, "", Variant::information),
-      {"filter", "a square-root form", passes, "",
+      specimen("F is transposed", fails, {"F is transposed"}, Variant::transposed_f),
+      specimen("time-varying noise is frozen", fails, {"Q and R of the first step"},
+               Variant::frozen_noise),
+      specimen("Joseph's form lacks KRKᵀ", fails, {"lacks its term KRKᵀ"}, Variant::half_joseph),
+      specimen("2π is counted once for several observations", fails, {"log 2π once"},
+               Variant::one_constant),
+      specimen("a step with no data drops P", fails, {"drops the predicted covariance"},
+               Variant::gap_drops_p),
+      constant_model("a constant model reads a gap as 0", fails, {"taken as 0"},
+                     Variant::gap_is_zero, false),
+      constant_model("a constant model", inconclusive, unnamed("--skip time-varying"),
+                     Variant::joseph, false),
+      constant_model("a constant model", passes, {}, Variant::joseph, true),
+      specimen("Joseph's form", passes, {}, Variant::joseph),
+      specimen("the information form", passes, {}, Variant::information),
+      {"filter",
+       "a square-root form",
+       passes,
+       {},
        [](const JudgeOptions& options) { return judge_filter(subjects::kalman_filter, options); }},
-      specimen("the Jacobian of h is taken before the prediction", fails, "before the prediction",
+      specimen("the Jacobian of h is taken before the prediction", fails, {"before the prediction"},
                Variant::early_jacobian, true),
-      specimen("Joseph's form", passes, "", Variant::joseph, true),
+      specimen("Joseph's form", passes, {}, Variant::joseph, true),
   };
 }
 

@@ -1,7 +1,8 @@
-// Judges the whole zoo, and prints the table of docs/faults.md. With a number, it judges only the
-// valid implementations, on that many seeds. With "quick", it spends fewer draws, for slow builds.
+// Judges the zoo. docs/faults.md has the table that it prints, and the studies that it runs.
 
 #include "zoo.hpp"
+#include <bayescheck/core/detail/parallel.hpp>
+#include <bayescheck/stats/detail/distributions.hpp>
 
 #include <fmt/format.h>
 
@@ -11,66 +12,178 @@
 namespace bayescheck::zoo {
 namespace {
 
-bool behaves(const Specimen& specimen, const Judgement& judgement, Index draws) {
+using Judgements = std::vector<Judgement>;
+
+bool contains(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
+
+bool has_its_verdict(const Specimen& specimen, const Judgement& judgement) {
   constexpr std::array verdicts{Verdict::fail, Verdict::pass, Verdict::pass, Verdict::inconclusive};
-  const bool named = to_text(judgement).find(specimen.named_as) != std::string::npos;
-  bool right =
-      named && judgement.verdict == verdicts.at(static_cast<std::size_t>(specimen.expected));
-  if (specimen.expected == Expected::loses_digits) {
-    right = right && !judgement.findings.empty() &&
-            specimen.judge({.strict = true}).verdict == Verdict::fail;
-  }
-  if (specimen.expected == Expected::fails && right && judgement.findings[0].where) {
-    right = specimen.judge({.draws = draws, .only = judgement.findings[0].where}).verdict ==
-            Verdict::fail;
-  }
-  if (!right) {
-    fmt::print(stderr, "{}, {}: unexpected\n{}\n", specimen.check, specimen.name,
-               to_text(judgement));
-  }
-  return right;
+  return judgement.verdict == verdicts.at(static_cast<std::size_t>(specimen.expected));
+}
+
+// The failure, or for lost digits the first finding that says what is expected of it.
+const Finding* finding_in(const Specimen& specimen, const Judgement& judgement) {
+  const auto found = std::ranges::find_if(judgement.findings, [&](const Finding& finding) {
+    return specimen.expected == Expected::loses_digits
+               ? contains(finding.diagnosis, specimen.truth.fault + specimen.truth.says)
+               : finding.fails;
+  });
+  return found == judgement.findings.end() ? nullptr : &*found;
+}
+
+bool is_misnamed(const Truth& truth, const Finding& finding) {
+  const auto& tilt = finding.tilt;
+  return (!finding.fault.empty() &&
+          (truth.fault.empty() || !contains(finding.fault, truth.fault))) ||
+         (tilt &&
+          (tilt->term != truth.term || std::abs(tilt->coefficient / truth.coefficient - 1) > 0.15));
+}
+
+void show(const Specimen& specimen, const Judgement& judgement) {
+  fmt::print(stderr, "{}, {}: unexpected\n{}\n", specimen.check, specimen.name, to_text(judgement));
+}
+
+// With few draws there may be too few for a name, but never a wrong one.
+bool behaves(const Specimen& specimen, const Judgement& judgement, JudgeOptions options) {
+  const Truth& truth = specimen.truth;
+  const Finding* finding = finding_in(specimen, judgement);
+  if (!has_its_verdict(specimen, judgement) || (finding != nullptr && is_misnamed(truth, *finding)))
+    return false;
+  if (options.skip.empty() &&
+      !contains(to_text(judgement), truth.says.empty() ? truth.fault : truth.says))
+    return false;
+  options.strict = specimen.expected == Expected::loses_digits;
+  if (finding == nullptr) return !options.strict;
+  options.only = finding->where;
+  return !options.only || specimen.judge(options).verdict == Verdict::fail;
 }
 
 std::string row(const Specimen& specimen, const Judgement& judgement) {
   constexpr std::array results{"**fails**", "reported; fails with `--strict`", "passes",
                                "inconclusive"};
-  const auto caught = std::ranges::find_if(judgement.findings, [&](const Finding& finding) {
-    return specimen.expected != Expected::passes && finding.where &&
-           finding.diagnosis.find(specimen.named_as) != std::string::npos;
-  });
-  return fmt::format("| `{}` | {} | {} | {} |\n", specimen.check, specimen.name,
+  const Finding* finding = finding_in(specimen, judgement);
+  std::string named;
+  if (finding != nullptr)
+    named = !finding->fault.empty() ? "named" : finding->tilt ? "tilt" : "measured";
+  return fmt::format("| `{}` | {} | {} | {} | {} |\n", specimen.check, specimen.name,
                      results.at(static_cast<std::size_t>(specimen.expected)),
-                     caught == judgement.findings.end() ? "" : caught->where->feature);
+                     finding != nullptr && finding->where ? finding->where->feature : "", named);
 }
 
-int run(std::uint64_t seeds, bool quick) {
-  int surprises = 0;
-  if (seeds == 0) {
-    fmt::print("| check | implementation | result | shown by |\n| --- | --- | --- | --- |\n");
-  }
-  for (const auto& family : {samplers(), filters(), ensembles(), distances()}) {
-    for (const Specimen& specimen : family) {
-      if (quick && specimen.name.find("5%") != std::string::npos) continue;
-      const Index few = specimen.expected == Expected::fails ? 300'000 : 40'000;
-      const Index draws = quick ? few : JudgeOptions().draws;
-      for (std::uint64_t seed = 1; seed <= (seeds == 0                              ? 1
-                                            : specimen.expected == Expected::passes ? seeds
-                                                                                    : 0);
-           ++seed) {
-        const Judgement judgement = specimen.judge({.seed = seed, .draws = draws});
-        surprises += behaves(specimen, judgement, draws) ? 0 : 1;
-        if (seeds == 0) fmt::print("{}", row(specimen, judgement));
-      }
+bool print_table(const std::vector<Specimen>& specimens, bool quick) {
+  std::vector<std::string> rows(specimens.size());
+  run_tasks(std::ssize(specimens), 2, [&](Index k) {
+    const Specimen& specimen = specimens[k];
+    JudgeOptions options;
+    if (quick && specimen.check.starts_with("sampler")) options.skip = {"long-run"};
+    if (quick && (specimen.expected == Expected::passes || !options.skip.empty()))
+      options.draws = 60'000;
+    const Judgement judgement = specimen.judge(options);
+    if (!behaves(specimen, judgement, options)) return show(specimen, judgement);
+    rows[k] = row(specimen, judgement);
+  });
+  fmt::print("| check | implementation | result | shown by | diagnosis |\n| --- | --- | --- | --- "
+             "| --- |\n");
+  for (const std::string& text : rows) fmt::print("{}", text);
+  return std::ranges::count(rows, "") == 0;
+}
+
+Judgements on_seeds(const Specimen& specimen, Index seeds, const JudgeOptions& options = {}) {
+  Judgements judgements(seeds);
+  run_tasks(seeds, 2, [&](Index k) {
+    JudgeOptions own = options;
+    own.seed = k + 1;
+    judgements[k] = specimen.judge(own);
+  });
+  return judgements;
+}
+
+bool valid_ones_pass(const std::vector<Specimen>& specimens, Index seeds) {
+  Index runs = 0;
+  Index surprises = 0;
+  for (const Specimen& specimen : specimens) {
+    if (specimen.expected != Expected::passes) continue;
+    for (const Judgement& judgement : on_seeds(specimen, seeds)) {
+      ++runs;
+      if (judgement.verdict == Verdict::pass) continue;
+      ++surprises;
+      show(specimen, judgement);
     }
   }
-  if (seeds > 0) fmt::print("{} false alarms on {} seeds\n", surprises, seeds);
-  return surprises == 0 ? 0 : 1;
+  fmt::print("{} of {} runs do not pass\n", surprises, runs);
+  return surprises == 0;
+}
+
+bool names_are_right(const std::vector<Specimen>& specimens, Index seeds) {
+  Eigen::Array4i all = Eigen::Array4i::Zero();
+  const auto print = [](const std::string& name, const Eigen::Array4i& counts) {
+    fmt::print("{:>4} runs {:>4} caught {:>4} named {:>2} wrongly  {}\n", counts[0], counts[1],
+               counts[2], counts[3], name);
+    std::fflush(stdout);
+  };
+  for (const Specimen& specimen : specimens) {
+    if (specimen.expected != Expected::fails && specimen.expected != Expected::loses_digits)
+      continue;
+    Eigen::Array4i counts = Eigen::Array4i::Zero();
+    for (const Judgement& judgement : on_seeds(specimen, seeds)) {
+      const Finding* finding = finding_in(specimen, judgement);
+      const bool caught = finding != nullptr;
+      const bool wrong = caught && is_misnamed(specimen.truth, *finding);
+      counts +=
+          Eigen::Array4i(1, caught, caught && (!finding->fault.empty() || finding->tilt), wrong);
+      if (wrong) show(specimen, judgement);
+    }
+    print(specimen.check + ", " + specimen.name, counts);
+    all += counts;
+  }
+  print("in all", all);
+  return 100 * all[3] <= all[2];
+}
+
+bool level_is_kept(const std::vector<Specimen>& specimens, Index seeds) {
+  constexpr double alpha = 0.2;
+  bool kept = true;
+  for (const Specimen& specimen : specimens) {
+    if (specimen.expected != Expected::passes) continue;
+    for (const double seconds : {infinity, 0.03}) {
+      const auto alarms =
+          std::ranges::count(on_seeds(specimen, seeds, {.alpha = alpha, .seconds = seconds}),
+                             Verdict::fail, &Judgement::verdict);
+      fmt::print("{:>4} of {} fail within {} s  {}, {}\n", alarms, seeds, seconds, specimen.check,
+                 specimen.name);
+      kept = kept && static_cast<double>(alarms) <=
+                         binomial_interval(static_cast<double>(seeds), alpha, 1e-8).highest;
+    }
+  }
+  return kept;
+}
+
+bool run(const std::string& task, Index seeds, const std::string& choice) {
+  std::vector<Specimen> specimens;
+  for (const auto& family :
+       {samplers(), gradient_samplers(), kernels(), filters(), ensembles(), distances(), slips()}) {
+    std::ranges::copy_if(family, std::back_inserter(specimens), [&](const Specimen& specimen) {
+      return contains(specimen.check + ", " + specimen.name, choice) &&
+             !(specimen.costly && task == "quick");
+    });
+  }
+  if (task == "valid") return valid_ones_pass(specimens, seeds);
+  if (task == "names") return names_are_right(specimens, seeds);
+  if (task == "level") return level_is_kept(specimens, seeds);
+  if (task == "power") return measure_power(seeds);
+  if (task == "show")
+    fmt::print("{}", to_text(specimens.at(0).judge({.seed = static_cast<std::uint64_t>(seeds)})));
+  return task == "show" || print_table(specimens, task == "quick");
 }
 
 }  // namespace
 }  // namespace bayescheck::zoo
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
-  const std::string argument = argc > 1 ? argv[1] : "";
-  return bayescheck::zoo::run(std::strtoull(argument.c_str(), nullptr, 10), argument == "quick");
+  bayescheck::confine_blas_to_calling_threads();
+  const bool right = bayescheck::zoo::run(
+      argc > 1 ? argv[1] : "", argc > 2 ? std::atol(argv[2]) : 1, argc > 3 ? argv[3] : "");
+  return right ? 0 : 1;
 }

@@ -9,18 +9,43 @@ namespace bayescheck::zoo {
 
 enum class Expected : std::uint8_t { fails, loses_digits, passes, inconclusive };
 
+/// What is really wrong. Any other name or tilt is a false one.
+struct Truth {
+  std::string fault{};  ///< a part of its name, if the catalogue has one
+  std::string says{};   ///< a part of the text at the first seed; by default, that name
+  std::string term{};   ///< of its tilt, if it has one
+  double coefficient = 0;
+};
+
+inline Truth unnamed(const char* says = "It fails with") {
+  return {"", says};
+}
+
 struct Specimen {
   std::string check;
   std::string name;
   Expected expected;
-  std::string named_as;  ///< what its diagnosis must say
+  Truth truth;
   std::function<Judgement(const JudgeOptions&)> judge;
+  bool costly = false;  ///< it takes too long for a build with sanitizers
 };
 
+inline Specimen costly(Specimen specimen) {
+  specimen.costly = true;
+  return specimen;
+}
+
 std::vector<Specimen> samplers();
+std::vector<Specimen> gradient_samplers();
+std::vector<Specimen> kernels();
 std::vector<Specimen> filters();
 std::vector<Specimen> ensembles();
 std::vector<Specimen> distances();
+std::vector<Specimen> slips();
+
+/// Plants errors of the sizes that passes claim to exclude, and prints how often they are caught.
+/// Returns whether that is as often as claimed.
+bool measure_power(Index seeds);
 
 inline Matrix times(const Matrix& a, const Matrix& b) {
   return product(a, b);

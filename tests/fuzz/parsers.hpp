@@ -19,8 +19,9 @@ inline void feed_parsers(std::string_view bytes) {
   const auto attempt = [](const auto& parse) {
     try {
       parse();
-    } catch (const InputError&) {   // NOLINT(bugprone-empty-catch)
-    } catch (const Unsupported&) {  // NOLINT(bugprone-empty-catch)
+    } catch (const InputError&) {               // NOLINT(bugprone-empty-catch)
+    } catch (const protocol::ReportedError&) {  // NOLINT(bugprone-empty-catch)
+    } catch (const Unsupported&) {              // NOLINT(bugprone-empty-catch)
     }
   };
   using table::Content;

@@ -21,7 +21,7 @@ Fields reply_fields(double& sum) {
 
 std::vector<Case> cases(Index size, Random random) {
   return {{"one number", LogSumExpProblem{scalar(1)}},
-          {"several numbers", LogSumExpProblem{random.normal(size)}},
+          {"several numbers", LogSumExpProblem{random.normal(size)}, {"several"}},
           {"numbers near 1,000", LogSumExpProblem{Vector{{1000, 1001}}}, {tag::ill_conditioned}}};
 }
 
@@ -32,18 +32,20 @@ Outcome run(const LogSumExp& subject, const Trial& trial) {
   const double observed = subject(problem);
   auto finding = compare("the sum", scalar(observed), scalar(expected),
                          scalar(1 + std::abs(expected)), trial.tolerance);
-  if (finding && observed == top) finding->diagnosis = name_faults({"only the largest counts"});
+  if (finding && observed == top) finding->fault = "only the largest counts";
   return {finding};
+}
+
+Examination examination(const LogSumExp& subject, Index size, const JudgeOptions& options) {
+  return {.cases = cases(size, Random(options.seed, "logsumexp problems")),
+          .fields = fields_in<LogSumExpProblem>,
+          .run = [=](Trial& trial) { return run(subject, trial); }};
 }
 
 }  // namespace
 
 Judgement judge_logsumexp(const LogSumExp& subject, Index size, const JudgeOptions& options) {
-  return examine({.cases = cases(size, Random(options.seed, "logsumexp problems")),
-                  .fields = fields_in<LogSumExpProblem>,
-                  .run = [&](Trial& trial) { return run(subject, trial); },
-                  .excludes = [&] { return excludes_relative_error(options.tolerance); }},
-                 options);
+  return examine(examination(subject, size, options), options);
 }
 
 Judge judging::logsumexp_judge() {
@@ -54,8 +56,8 @@ Judge judging::logsumexp_judge() {
           .op = "logsumexp",
           .problem = fields_in<LogSumExpProblem>,
           .demands = {option("size N", size.get(), "The longest list", between(*size, 1, 1e6))},
-          .run = [=](const Program& program, const JudgeOptions& options) {
-            return judge_logsumexp(asking<LogSumExpProblem>(program, reply_fields), *size, options);
+          .examination = [=](const Program& program, const JudgeOptions& options) {
+            return examination(asking<LogSumExpProblem>(program, reply_fields), *size, options);
           }};
 }
 

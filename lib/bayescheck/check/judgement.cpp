@@ -22,7 +22,7 @@ std::string to_text(const Judgement& judgement) {
   constexpr std::array statuses{"pass", "FAIL", "skip", "note", "weak"};
   constexpr std::array verdicts{"pass", "fail", "inconclusive"};
   std::string text;
-  for (const auto& [feature, status, note, tags] : judgement.cases) {
+  for (const auto& [feature, status, note, tags, excludes] : judgement.cases) {
     text += fmt::format("{}  {}{}{}\n", statuses.at(static_cast<std::size_t>(status)), feature,
                         note.empty() ? "" : ": ", note);
   }

@@ -1,8 +1,9 @@
 #pragma once
 
-// What every judge takes and returns. A judge runs problems from plain to awkward, each of which
-// adds one feature, and stops at the first that fails. It throws std::invalid_argument on options
-// out of range, and passes on a BrokenSubject. A set of points has one point in each column.
+// What every judge takes and returns. A judge's problems run from plain to awkward, and each adds
+// one feature, so the simplest that fails points to the cause. It throws std::invalid_argument on
+// options out of range or an unknown tag, and passes on a BrokenSubject. A set of points has one
+// point in each column.
 
 #include <bayescheck/core/types.hpp>
 #include <bayescheck/stats/verdict.hpp>
@@ -31,6 +32,18 @@ struct JudgeOptions {
   int threads = 1;          ///< for the chains of `judge_invariance` and `judge_reversibility`
   std::optional<Case> only = std::nullopt;  ///< replays this case in place of the list
   std::function<void(const std::string& feature)> on_case = nullptr;
+  std::vector<std::string> skip{};  ///< the tags of problems that are not to be sent
+  std::vector<std::string> with{};  ///< the tags of problems that are sent only on request
+  bool keep_going = false;          ///< report every failing problem, and not only the simplest
+  double seconds = infinity;        ///< no request begins later; the verdict holds all the same
+  double timeout = infinity;        ///< requests are sized to take a quarter of this at most
+};
+
+/// A kernel keeps the right target times exp(coefficient · term).
+struct Tilt {
+  std::string term;  ///< such as "loglik", "logprior", "x1", "x1^2" or "log x1"
+  double coefficient;
+  double error;  ///< its standard error
 };
 
 struct Finding {
@@ -41,6 +54,15 @@ struct Finding {
   std::optional<Case> where = std::nullopt;
   std::string problem{};  ///< that case, in words
   bool fails = true;      ///< false for digits lost on an ill-conditioned problem
+  std::string fault{};    ///< the known fault that fits in kind and size, if just one does
+  std::optional<Tilt> tilt = std::nullopt;
+};
+
+/// The errors that a statistical pass would have caught, with a probability of 0.999.
+struct Excluded {
+  double mean = 0;           ///< of any one component, in sds
+  double variance = 0;       ///< of any one component, as a share of it
+  double spread = infinity;  ///< the same, if it is in every component at once
 };
 
 struct CaseResult {
@@ -49,6 +71,7 @@ struct CaseResult {
   Status status;
   std::string note;
   std::vector<std::string> tags{};
+  std::optional<Excluded> excludes = std::nullopt;
 };
 
 struct Judgement {
@@ -57,14 +80,16 @@ struct Judgement {
   std::vector<Finding> findings;
   std::vector<CaseResult> cases;
   Index draws = 0;
+  std::vector<std::string> unjudged{};  ///< tags that cover the ordinary, unsupported problems
 };
 
 /// What `bayescheck check` prints.
 std::string to_text(const Finding& finding);
 std::string to_text(const Judgement& judgement);
 
-/// Code under test throws this to have a case listed as skipped. Any other exception is a wrong
-/// answer.
+/// Code under test throws this on a problem that it is not meant for. Unless the problem is large
+/// or ill-conditioned, the verdict is then inconclusive: a pass needs its tag in `skip`. Any other
+/// exception is a wrong answer.
 struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -74,6 +99,11 @@ struct BrokenSubject : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 struct TimedOut : BrokenSubject {
+  using BrokenSubject::BrokenSubject;
+};
+
+/// The time or the draws are spent. It ends the judging, and the evidence so far decides.
+struct OutOfBudget : BrokenSubject {
   using BrokenSubject::BrokenSubject;
 };
 

@@ -7,15 +7,17 @@
 namespace bayescheck {
 
 /// The function g of a problem, which is applied to each component.
-enum class Link : std::uint8_t { identity, tanh };
+enum class Link : std::uint8_t { identity, tanh, square };
 
 /// g(x).
 inline Vector apply_link(Link link, const Vector& x) {
+  if (link == Link::square) return x.cwiseAbs2();
   return link == Link::tanh ? Vector(x.array().tanh()) : x;
 }
 
 /// g'(x).
 inline Vector link_slopes(Link link, const Vector& x) {
+  if (link == Link::square) return 2 * x;
   return link == Link::tanh ? Vector(x.array().cosh().square().inverse()) : Vector::Ones(x.size());
 }
 

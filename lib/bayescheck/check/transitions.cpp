@@ -54,7 +54,7 @@ std::vector<TestResult> test_law(const Transitions& transitions, const Gaussian&
   for (Index i = 0; i < white.rows(); ++i) {
     results.push_back(
         test_cdf(white.row(i), normal_cdf, level / 2 / static_cast<double>(white.rows())));
-    if (white.rows() > 1) results.back().statistic += fmt::format(" of z{}", i);
+    if (white.rows() > 1) results.back().statistic += fmt::format(" of z{}", i + 1);
   }
   return results;
 }
@@ -79,11 +79,13 @@ std::vector<TestResult> test_reversibility(const Transitions& transitions, doubl
     results.back().statistic = "the asymmetry Σd/√Σd² of d = " + name;
   };
   for (Index i = 0; i < d; ++i) {
-    test(y.row(i) - x.row(i), fmt::format("Y{0} − X{0}", i));
-    test(y.row(i).square() - x.row(i).square(), fmt::format("Y{0}² − X{0}²", i));
-    test(x.row(i) * y.row(i) * (y.row(i) - x.row(i)), fmt::format("X{0}·Y{0}² − Y{0}·X{0}²", i));
+    test(y.row(i) - x.row(i), fmt::format("Y{0} − X{0}", i + 1));
+    test(y.row(i).square() - x.row(i).square(), fmt::format("Y{0}² − X{0}²", i + 1));
+    test(x.row(i) * y.row(i) * (y.row(i) - x.row(i)),
+         fmt::format("X{0}·Y{0}² − Y{0}·X{0}²", i + 1));
     for (Index j = 0; j < i; ++j) {
-      test(x.row(j) * y.row(i) - y.row(j) * x.row(i), fmt::format("X{0}·Y{1} − Y{0}·X{1}", j, i));
+      test(x.row(j) * y.row(i) - y.row(j) * x.row(i),
+           fmt::format("X{0}·Y{1} − Y{0}·X{1}", j + 1, i + 1));
     }
   }
   return results;

@@ -1,3 +1,4 @@
+#include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/stats/detail/distributions.hpp>
@@ -23,14 +24,14 @@ double larger(double a, double b) {
   return std::isnan(b) || b > a ? b : a;
 }
 
-void test_standard_normal(const Vector& z, const std::string& direction, double level,
-                          std::vector<TestResult>& results) {
-  const auto n = static_cast<double>(z.size());
+// The tests of the mean and the mean square of n standard normal draws, with nothing observed yet.
+std::vector<TestResult> standard_normal_tests(double n, double level) {
+  std::vector<TestResult> results;
   const double mean_limit = normal_upper_quantile(level / 2) / std::sqrt(n);
   const double detectable = mean_limit + normal_upper_quantile(miss) / std::sqrt(n);
-  results.push_back({.statistic = "whitened mean" + direction,
+  results.push_back({.statistic = "whitened mean",
                      .expected = 0,
-                     .observed = z.mean(),
+                     .observed = not_a_number,
                      .lowest = -mean_limit,
                      .highest = mean_limit,
                      .level = level,
@@ -41,9 +42,9 @@ void test_standard_normal(const Vector& z, const std::string& direction, double 
   const Interval accepted = chi_squared_interval(n, level / 2);
   const Interval likely = chi_squared_interval(n, miss);
   results.push_back(
-      {.statistic = "whitened variance" + direction,
+      {.statistic = "whitened variance",
        .expected = 1,
-       .observed = z.squaredNorm() / n,
+       .observed = not_a_number,
        .lowest = accepted.lowest / n,
        .highest = accepted.highest / n,
        .level = level,
@@ -52,6 +53,7 @@ void test_standard_normal(const Vector& z, const std::string& direction, double 
                                to_text(100 * (1 - accepted.lowest / likely.highest), 3)),
        .detectable = accepted.highest / likely.lowest - 1,
        .moment = Moment::variance});
+  return results;
 }
 
 }  // namespace
@@ -96,14 +98,27 @@ std::vector<TestResult> test_gaussian(const Matrix& sample, const Gaussian& law,
   const Index d = z.rows();
   const double share = level / static_cast<double>(2 * d * d);  // d axes and d(d − 1) diagonals
 
+  const auto n = static_cast<double>(z.cols());
+  const Vector means = z.rowwise().mean();
+  const Matrix squares = product(z, Matrix(z.transpose())) / n;
+  const std::vector<TestResult> blank = standard_normal_tests(n, share);
+
   std::vector<TestResult> results;
+  const auto add = [&](const std::string& direction, double mean, double mean_square) {
+    for (const TestResult& test : blank) {
+      results.push_back(test);
+      results.back().statistic += direction;
+      results.back().observed = test.moment == Moment::mean ? mean : mean_square;
+    }
+  };
   for (Index i = 0; i < d; ++i) {
-    test_standard_normal(z.row(i), d == 1 ? "" : fmt::format(" of z{}", i), share, results);
+    add(d == 1 ? "" : fmt::format(" of z{}", i + 1), means[i], squares(i, i));
     for (Index j = 0; j < i; ++j) {
-      test_standard_normal((z.row(j) + z.row(i)) / std::numbers::sqrt2,
-                           fmt::format(" of z{} + z{}", j, i), share, results);
-      test_standard_normal((z.row(j) - z.row(i)) / std::numbers::sqrt2,
-                           fmt::format(" of z{} − z{}", j, i), share, results);
+      for (const double sign : {1, -1}) {
+        add(fmt::format(" of z{} {} z{}", j + 1, sign > 0 ? "+" : "−", i + 1),
+            (means[j] + sign * means[i]) / std::numbers::sqrt2,
+            (squares(j, j) + squares(i, i)) / 2 + sign * squares(i, j));
+      }
     }
   }
   return results;

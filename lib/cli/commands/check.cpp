@@ -6,6 +6,8 @@
 #include <bayescheck/io/escape.hpp>
 #include <bayescheck/io/protocol/protocol.hpp>
 
+#include <fmt/ranges.h>
+
 #include <iostream>
 
 namespace bayescheck::cli {
@@ -15,8 +17,8 @@ struct CheckArguments : Arguments {
   explicit CheckArguments(judging::Judge described) : judge(std::move(described)) {}
 
   judging::Judge judge;
-  JudgeOptions asked;
-  double timeout = 60;
+  JudgeOptions asked{.seconds = 120, .timeout = 60};
+  bool list = false;
   std::optional<std::string> replay;
   std::vector<std::string> command;
 
@@ -24,15 +26,20 @@ struct CheckArguments : Arguments {
     Fields demands = judge.demands;
     for (Field& demand : demands) demand.traits &= ~required;  // a case file may hold it
     return demands + judging::option_fields(asked) +
-           Fields{option("timeout SECONDS", &timeout, "The time for each request (default: 60)",
-                         between(timeout, 1e-3, 1e9)),
-                  option("replay FILE", &replay, "Run only the case in FILE"),
-                  option("case FILE", &outputs.file,
-                         "Save a failing case here (default: a new file in the report's folder, or "
-                         "this one)"),
-                  outputs.report_option(),
-                  outputs.junit_option(),
-                  option("COMMAND", &command, "After --: the program, which speaks the protocol")};
+           Fields{
+               option("list", &list, "List the problems with their tags"),
+               option("keep_going", &asked.keep_going, "Report every failing problem"),
+               option("seconds S", &asked.seconds, "The most time to spend (default: 120)",
+                      between(asked.seconds, 1e-3, 1e9)),
+               option("timeout SECONDS", &asked.timeout, "The time for each request (default: 60)",
+                      between(asked.timeout, 1e-3, 1e9)),
+               option("replay FILE", &replay, "Run only the case in FILE"),
+               option("case FILE", &outputs.file,
+                      "Save a failing case here (default: a new file in the report's folder, or "
+                      "this one)"),
+               outputs.report_option(),
+               outputs.junit_option(),
+               option("COMMAND", &command, "After --: the program, which speaks the protocol")};
   }
 };
 
@@ -73,7 +80,24 @@ std::optional<std::string> save_case(const Case& which, JudgeOptions options,
   return path;
 }
 
+Exit list_problems(const CheckArguments& arguments) {
+  const JudgeOptions& options = arguments.asked;
+  const judging::Examination examination = arguments.judge.examination(nullptr, options);
+  judging::validate(examination, options);
+  Json cases = Json::array();
+  std::string text;
+  for (const auto& [feature, problem, tags] : examination.cases) {
+    if (judging::set_aside_by(tags, examination, options)) continue;
+    cases.push_back({{"feature", feature}, {"tags", tags}});
+    text +=
+        tags.empty() ? feature + "\n" : fmt::format("{}  [{}]\n", feature, fmt::join(tags, ", "));
+  }
+  std::cout << (arguments.outputs.json ? to_line({{"cases", cases}}) : text);
+  return Exit::passed;
+}
+
 Exit check_program(const CheckArguments& arguments) {
+  if (arguments.list) return list_problems(arguments);
   const judging::Judge& judge = arguments.judge;
   if (arguments.command.empty()) {
     throw InputError(
@@ -92,8 +116,9 @@ Exit check_program(const CheckArguments& arguments) {
   {
     Progress progress;
     options.on_case = [&](const std::string& feature) { progress.show("trying " + feature); };
-    Conversation conversation(arguments.command, arguments.timeout);
-    report.judgement = judge.run(protocol::remote(judge, conversation), options);
+    Conversation conversation(arguments.command, options.timeout, options.seconds);
+    report.judgement = judging::examine(
+        judge.examination(protocol::remote(judge, conversation), options), options);
     conversation.finish();
     report.log = conversation.errors();
   }

@@ -7,6 +7,16 @@ namespace {
 
 using Status = CaseResult::Status;
 
+Json to_json(const std::optional<Tilt>& tilt) {
+  if (!tilt) return nullptr;
+  return {{"term", tilt->term}, {"coefficient", tilt->coefficient}, {"error", tilt->error}};
+}
+
+Json to_json(const std::optional<Excluded>& errors) {
+  if (!errors) return nullptr;
+  return {{"mean", errors->mean}, {"variance", errors->variance}, {"spread", errors->spread}};
+}
+
 Json to_json(const CheckReport& report, const JudgeOptions& options) {
   constexpr std::array statuses{"pass", "fail", "skip", "imprecise", "inconclusive"};
   const Judgement& judgement = report.judgement;
@@ -14,6 +24,7 @@ Json to_json(const CheckReport& report, const JudgeOptions& options) {
             {"summary", judgement.summary},
             {"findings", Json::array()},
             {"cases", Json::array()},
+            {"unjudged", judgement.unjudged},
             {"draws", judgement.draws},
             {"seed", options.seed},
             {"alpha", options.alpha}};
@@ -23,6 +34,8 @@ Json to_json(const CheckReport& report, const JudgeOptions& options) {
          {"expected", finding.expected},
          {"observed", finding.observed},
          {"diagnosis", finding.diagnosis},
+         {"fault", finding.fault.empty() ? Json() : Json(finding.fault)},
+         {"tilt", to_json(finding.tilt)},
          {"fails", finding.fails},
          {"request", finding.where ? report.request(*finding.where) : Json()}});
   }
@@ -30,7 +43,8 @@ Json to_json(const CheckReport& report, const JudgeOptions& options) {
     json["cases"].push_back({{"feature", result.feature},
                              {"tags", result.tags},
                              {"verdict", statuses.at(static_cast<std::size_t>(result.status))},
-                             {"note", result.note}});
+                             {"note", result.note},
+                             {"excludes", to_json(result.excludes)}});
   }
   json.update(report.more);
   return json;

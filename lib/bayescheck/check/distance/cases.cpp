@@ -50,6 +50,16 @@ std::vector<Case> judging::distance_cases(const JudgeOptions& options) {
   std::vector<Case> cases;
   const auto add = [&](std::string feature, double p, Side a, Side b,
                        std::vector<std::string> tags = {}) {
+    const auto either = [&](const auto& holds) { return holds(a.weights) || holds(b.weights); };
+    add_tags(tags,
+             {{"order-1", p == 1 && !cases.empty()},  // every order has the first one's answer
+              {"order-2", p == 2},
+              {"other-orders", p != 1 && p != 2},
+              {"unequal-sizes", a.weights.size() != b.weights.size()},
+              {"weights", either([](const Vector& w) { return w.minCoeff() < w.maxCoeff(); })},
+              {"zero-weight", either([](const Vector& w) { return w.minCoeff() == 0; })},
+              {tag::multivariate, a.points.rows() > 1},
+              {tag::higher_dimensions, a.points.rows() > 2}});
     cases.push_back(
         {std::move(feature), DistanceProblem{p, std::move(a), std::move(b)}, std::move(tags)});
   };

@@ -14,9 +14,9 @@ std::vector<Case> distance_cases(const JudgeOptions& options);
 /// The gradient of a convex function, which is therefore the optimal map at p = 2 (Brenier).
 Matrix stretch(const Matrix& x);
 
-/// `fits` is asked about the answer of each faulty method.
-std::string known_distance_fault(const DistanceProblem& problem,
-                                 const std::function<bool(double)>& fits);
+/// The known fault that gives this answer to the failing case, and the subject's to the others.
+std::string known_distance_fault(const Distance& distance, double observed, double tolerance,
+                                 const Inquiry& inquiry);
 
 }  // namespace judging
 }  // namespace bayescheck

@@ -1,8 +1,6 @@
 #include "detail.hpp"
 #include <bayescheck/check/oracles/certificate.hpp>
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 namespace bayescheck {
@@ -23,28 +21,37 @@ double optimum(const DistanceProblem& problem) {
   const DiscreteMeasure mu(a.points, a.weights);
   const DiscreteMeasure nu(b.points, b.weights);
   const Transport transport = optimal_transport(mu, nu, {.p = p});
-  if (certificate_error(transport, mu, nu, {.p = p}) > 2 * transport_gap) {
+  if (certificate_error(transport, mu, nu, {.p = p}) > 2 * transport_gap ||
+      marginal_error(transport.plan, mu, nu) > 1e-12) {
     throw BrokenSubject("the reference distance has no certificate");
   }
   return transport.distance;
 }
 
-Outcome run_case(const Distance& distance, const DistanceProblem& problem, double tolerance) {
+Outcome run_case(const Distance& distance, Trial& trial) {
+  const auto problem = problem_of<DistanceProblem>(trial.which);
   const double observed = distance(problem);
   const double expected = optimum(problem);
   const double scale = expected > 0 ? expected : problem.a.points.cwiseAbs().maxCoeff();
-  auto finding =
-      compare("the distance", scalar(observed), scalar(expected), scalar(scale), tolerance);
-  if (!finding || !std::isfinite(observed)) return {.finding = finding};
+  trial.digits.add(scalar(observed));
+  const auto finding =
+      compare("the distance", scalar(observed), scalar(expected), scalar(scale), trial.tolerance);
+  if (!finding || !std::isfinite(observed)) return {finding};
+  trial.digits.excuse(*finding);
+  return {finding, [=, &distance, &trial](Finding& wrong, Inquiry& inquiry) {
+            if (expected > 0)
+              wrong.diagnosis = "It is " + describe_ratio(observed / expected) + ".";
+            wrong.fault = known_distance_fault(distance, observed, trial.tolerance, inquiry);
+            if (wrong.fault.empty() && observed > expected && observed < 1.5 * expected) {
+              add_sentence(wrong, "An iteration cap, a greedy rule or a regulariser can leave a "
+                                  "plan above the optimum.");
+            }
+          }};
+}
 
-  finding->diagnosis = known_distance_fault(
-      problem, [&](double faulty) { return std::abs(faulty - observed) <= tolerance * faulty; });
-  if (finding->diagnosis.empty() && observed > expected && observed < 1.5 * expected) {
-    finding->diagnosis = fmt::format("It is {}% above the optimum, as when an iteration cap, a "
-                                     "greedy rule or a regulariser leaves the plan unfinished.",
-                                     to_text(100 * (observed / expected - 1), 2));
-  }
-  return {.finding = finding};
+Examination examination(const Distance& distance, const JudgeOptions& options) {
+  return {distance_cases(options), fields_in<DistanceProblem>,
+          [=](Trial& trial) { return run_case(distance, trial); }};
 }
 
 Fields reply_fields(double& distance) {
@@ -54,12 +61,7 @@ Fields reply_fields(double& distance) {
 }  // namespace
 
 Judgement judge_distance(const Distance& distance, const JudgeOptions& options) {
-  const auto run = [&](Trial& trial) {
-    return run_case(distance, problem_of<DistanceProblem>(trial.which), trial.tolerance);
-  };
-  return examine({distance_cases(options), fields_in<DistanceProblem>, run,
-                  [&] { return excludes_relative_error(options.tolerance); }},
-                 options);
+  return examine(examination(distance, options), options);
 }
 
 Judge judging::distance_judge() {
@@ -68,8 +70,8 @@ Judge judging::distance_judge() {
           .example = "-- python3 distance.py",
           .op = "distance",
           .problem = fields_in<DistanceProblem>,
-          .run = [](const Program& program, const JudgeOptions& options) {
-            return judge_distance(asking<DistanceProblem>(program, reply_fields), options);
+          .examination = [](const Program& program, const JudgeOptions& options) {
+            return examination(asking<DistanceProblem>(program, reply_fields), options);
           }};
 }
 

@@ -5,61 +5,91 @@
 #include <cmath>
 
 namespace bayescheck::judging {
+namespace {
 
-std::string known_distance_fault(const DistanceProblem& problem,
-                                 const std::function<bool(double)>& fits) {
-  using Side = DistanceProblem::Side;
-  const double p = problem.p;
-  const auto after = [&](double order, const std::function<Side(Side)>& misread) {
-    const Side a = misread(problem.a);
-    const Side b = misread(problem.b);
-    return wasserstein(DiscreteMeasure(a.points, a.weights), DiscreteMeasure(b.points, b.weights),
-                       order);
-  };
-  const auto same = [](Side side) { return side; };
-  const auto axis = [](Index k) {
-    return [=](const Side& side) { return Side{side.points.row(k), side.weights}; };
-  };
-  std::vector<std::string> faults;
-  const auto consider = [&](double value, const char* fault) {
-    if (fits(value)) faults.emplace_back(fault);
-  };
+using Problem = DistanceProblem;
+using Side = Problem::Side;
 
-  const double exact = after(p, same);
-  consider(std::pow(exact, p), "the p-th root is left out");
-  consider(std::pow(exact, 1 / p),
-           "the cost is not raised to the power p, or the root is taken twice");
-  consider(after(1, same), "p is taken as 1");
-  consider(after(2, same), "p is taken as 2");
-  consider(
-      after(p,
-            [](const Side& side) { return Side{side.points, Vector::Ones(side.weights.size())}; }),
-      "the weights are ignored");
-  consider(after(p,
-                 [](Side side) {
-                   side.weights = (side.weights.array() < 1e-15).select(0, side.weights);
-                   return side;
-                 }),
-           "a light, distant atom is lost to rounding");
-  if (problem.a.points.rows() == 1) {
-    consider(after(p,
-                   [](Side side) {
-                     std::sort(side.points.data(), side.points.data() + side.points.size());
-                     return side;
-                   }),
-             "the points are sorted and their weights are not");
-  } else {
-    double by_axis = 0;
-    for (Index k = 0; k < problem.a.points.rows(); ++k) by_axis += std::pow(after(p, axis(k)), p);
-    consider(after(p, axis(0)), "only the first coordinate is used");
-    consider(std::pow(by_axis, 1 / p), "each coordinate is transported on its own");
-  }
-  if (problem.a.points.cols() == problem.b.points.cols()) {
-    const Vector costs = (problem.a.points - problem.b.points).colwise().norm().array().pow(p);
-    consider(std::pow(costs.dot(problem.a.weights), 1 / p),
-             "the points are paired in the order given");
-  }
-  return name_faults(faults);
+struct Fault {
+  const char* name;
+  double (*answer)(const Problem&);  // NaN where the fault makes no sense
+};
+
+double solve(const Problem& problem, double p,
+             const std::function<void(Side&)>& misread = nullptr) {
+  const auto measure = [&](Side side) {
+    if (misread) misread(side);
+    return DiscreteMeasure(side.points, side.weights);
+  };
+  return wasserstein(measure(problem.a), measure(problem.b), p);
+}
+
+double along(const Problem& problem, Index axis) {
+  return solve(problem, problem.p, [=](Side& side) { side.points = side.points.row(axis).eval(); });
+}
+
+double axis_by_axis(const Problem& problem) {
+  double cost = 0;
+  for (Index k = 0; k < problem.a.points.rows(); ++k)
+    cost += std::pow(along(problem, k), problem.p);
+  return std::pow(cost, 1 / problem.p);
+}
+
+double weights_unsorted(const Problem& problem) {
+  if (problem.a.points.rows() > 1) return not_a_number;
+  return solve(problem, problem.p, [](Side& side) {
+    std::sort(side.points.data(), side.points.data() + side.points.size());
+  });
+}
+
+double paired_as_given(const Problem& problem) {
+  const auto& [p, a, b] = problem;
+  if (a.points.cols() != b.points.cols()) return not_a_number;
+  const Vector costs = (a.points - b.points).colwise().norm().array().pow(p);
+  return std::pow(costs.dot(a.weights), 1 / p);
+}
+
+double light_atoms_lost(const Problem& problem) {
+  return solve(problem, problem.p, [](Side& side) {
+    side.weights = (side.weights.array() < 1e-15).select(0, side.weights);
+  });
+}
+
+std::vector<Fault> catalogue() {
+  return {
+      {"the p-th root is left out", [](const Problem& x) { return std::pow(solve(x, x.p), x.p); }},
+      {"the root is taken twice",
+       [](const Problem& x) { return std::pow(solve(x, x.p), 1 / x.p); }},
+      {"the cost is not raised to the power p",
+       [](const Problem& x) { return std::pow(solve(x, 1), 1 / x.p); }},
+      {"p is taken as 1", [](const Problem& x) { return solve(x, 1); }},
+      {"p is taken as 2", [](const Problem& x) { return solve(x, 2); }},
+      {"the weights are ignored",
+       [](const Problem& x) { return solve(x, x.p, [](Side& side) { side.weights.setOnes(); }); }},
+      {"a light, distant atom is lost to rounding", light_atoms_lost},
+      {"the points are sorted and their weights are not", weights_unsorted},
+      {"only the first coordinate is used", [](const Problem& x) { return along(x, 0); }},
+      {"each coordinate is transported on its own", axis_by_axis},
+      {"the points are paired in the order given", paired_as_given}};
+}
+
+}  // namespace
+
+std::string known_distance_fault(const Distance& distance, double observed, double tolerance,
+                                 const Inquiry& inquiry) {
+  std::vector<Fault> faults = catalogue();
+  std::erase_if(faults, [&](const Fault& fault) {
+    const double faulty = fault.answer(problem_of<Problem>(inquiry.which));
+    return !(std::abs(faulty - observed) <= tolerance * faulty);
+  });
+  return confirm(faults, inquiry.ordinary_witnesses(), inquiry.budget, [&](const Case& witness) {
+    const auto problem = problem_of<Problem>(witness);
+    return [=, answer = distance(problem)](const Fault& fault) {
+      const double faulty = fault.answer(problem);
+      const double scale = faulty > 0 ? faulty : problem.a.points.cwiseAbs().maxCoeff();
+      return !(std::abs(faulty - answer) > tolerance * scale);
+    };
+  });
 }
 
 }  // namespace bayescheck::judging

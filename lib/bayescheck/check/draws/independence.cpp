@@ -11,7 +11,7 @@ namespace {
 constexpr Index most_lags = 256;  // as among walkers whose rows take turns
 
 Eigen::ArrayXd centred_ranks(const Eigen::ArrayXd& values) {
-  return ranks_among(values, values.size()) - static_cast<double>(values.size());
+  return judging::ranks_among(values, values.size()) - static_cast<double>(values.size());
 }
 
 std::vector<std::size_t> sorted_hashes(const Matrix& draws) {

@@ -34,22 +34,28 @@ Judgement judge_draws(const Matrix& exact, const Matrix& moved,
   require.size("the dimension of moved", moved.rows(), exact.rows());
   require.size("the number of names", std::ssize(names), exact.rows());
   require.finite("exact", exact);
-  Excluded excluded;
   const auto run = [&](Trial& trial) {
     Random random(options.seed, "draws");
     const Matrix reference = shuffled(exact, count, random);
-    const auto [ends, references] = law_features(shuffled(moved, count, random), reference, names);
-    const std::vector<TestResult> results = test_same_law(ends, references, trial.level);
-    excluded.add(results);
-    Outcome outcome{.note = fmt::format("{} of each", count), .draws = 2 * count};
-    if (const auto failure = worst_failure(results)) {
-      outcome.finding = finding_of(*failure, "The moved draws do not have the law of the exact "
-                                             "ones, or the draws are not independent.");
+    const Matrix ends = shuffled(moved, count, random);
+    const std::vector<TestResult> tests = test_same_law(ends, reference, names, trial.level);
+    Outcome outcome{.finding = difference_in_law(ends, reference, names, tests),
+                    .note = fmt::format("{} of each", count),
+                    .excludes = excluded_by(tests)};
+    if (outcome.finding) {
+      add_sentence(*outcome.finding, "The moved draws do not have the law of the exact ones, or "
+                                     "the draws are not independent.");
+    }
+    if (lacks_evidence(outcome)) {
+      outcome.note +=
+          " are too few to exclude a mean that is off by half an sd. That takes about 1,000";
+      outcome.inconclusive = true;
     }
     return outcome;
   };
   Judgement judgement = examine(
-      {{{"the two sets of draws"}}, nullptr, run, [&] { return excluded.text(); }}, options);
+      {.cases = {{"the two sets of draws"}}, .run = run, .measured = "the moved draws"}, options);
+  judgement.draws = 2 * count;
   if (judgement.verdict == Verdict::pass) {
     judgement.summary += ". It cannot see a kernel that never moves";
   }

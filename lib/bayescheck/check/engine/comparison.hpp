@@ -16,6 +16,13 @@ std::optional<Finding> compare(const std::string& what, const Matrix& observed,
 Vector mean_scales(const Vector& mean, const Matrix& covariance);
 Matrix covariance_scales(const Matrix& covariance);
 
-std::string excludes_relative_error(double tolerance);
+/// A sentence on the way in which a mean or a covariance is wrong.
+std::string describe_mean_error(const Vector& observed, const Vector& expected,
+                                const Matrix& covariance);
+std::string describe_covariance_error(const Matrix& observed, const Matrix& expected,
+                                      double tolerance);
+
+/// Such as "2.1% too large", or "0.25 times the right one".
+std::string describe_ratio(double ratio);
 
 }  // namespace bayescheck::judging

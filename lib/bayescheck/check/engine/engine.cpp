@@ -1,165 +1,217 @@
 #include <bayescheck/check/engine/engine.hpp>
-#include <bayescheck/core/detail/require.hpp>
+#include <bayescheck/check/engine/statistical.hpp>
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <deque>
+#include <utility>
 
 namespace bayescheck::judging {
 namespace {
 
 using Status = CaseResult::Status;
 
-std::vector<Judge (*)()>& descriptions() {
-  static std::vector<Judge (*)()> all;
-  return all;
-}
+struct Entry {
+  Trial trial;
+  std::optional<Sequence> sequence = std::nullopt;
+  std::optional<Outcome> outcome = std::nullopt;
+  std::optional<std::string> skipped = std::nullopt;  // why
+  bool closed = false;
 
-std::string diagnose(const Finding& finding, const Case& which, bool simpler_passed) {
-  std::string text =
-      has_tag(which, tag::ill_conditioned) ? fmt::format("Digits are lost on {}.", which.feature)
-      : simpler_passed
-          ? fmt::format("Simpler problems pass; the failure comes with {}.", which.feature)
-          : fmt::format("It fails with {}.", which.feature);
-  return finding.diagnosis.empty() ? text : text + " " + finding.diagnosis;
-}
+  [[nodiscard]] const Tags& tags() const { return trial.which.tags; }
+  [[nodiscard]] bool has_finding() const { return outcome && outcome->finding; }
+  [[nodiscard]] Index evidence() const { return sequence ? sequence->numbers() : 0; }
+  [[nodiscard]] Need need() const {
+    return closed || skipped ? Need::none : sequence ? sequence->need() : Need::first;
+  }
+};
 
-void conclude(Judgement& judgement, const Examination& examination) {
-  const auto count = [&](Status status) {
-    return std::ranges::count(judgement.cases, status, &CaseResult::status);
-  };
-  if (count(Status::fail) > 0) {
-    judgement.verdict = Verdict::fail;
-    judgement.summary = judgement.findings.front().diagnosis;
-  } else if (count(Status::inconclusive) > 0) {
-    judgement.summary =
-        std::ranges::find(judgement.cases, Status::inconclusive, &CaseResult::status)->note;
-  } else if (count(Status::pass) + count(Status::imprecise) == 0) {
-    judgement.summary = "every problem was skipped, so nothing was judged";
-  } else if (const auto excluded = examination.excludes(); !excluded) {
-    judgement.summary = "there are too few draws to exclude even a gross error";
-  } else {
-    judgement.verdict = Verdict::pass;
-    judgement.summary =
-        examination.fields == nullptr
-            ? "it excludes " + *excluded
-            : fmt::format("{} problems passed, which excludes {}", count(Status::pass), *excluded);
-    if (count(Status::skip) > 0) {
-      judgement.summary += fmt::format("; {} skipped", count(Status::skip));
-    }
-    if (count(Status::imprecise) > 0) {
-      judgement.summary +=
-          fmt::format("; {} ill-conditioned lost digits, which only a strict check fails",
-                      count(Status::imprecise));
+class Walk {
+ public:
+  Walk(const Examination& examination, const JudgeOptions& options)
+      : examination_(examination), options_(options), budget_(options) {
+    const double level = options.alpha / static_cast<double>(examination.cases.size());
+    for (const Case& which : options.only ? std::span(&*options.only, 1) : examination.cases) {
+      entries_.push_back(
+          {{which, Random(options.seed, which.feature), level, options.tolerance, digits_}});
+      if (const auto tag = set_aside_by(which.tags, examination, options); tag && !options.only) {
+        entries_.back().skipped = "set aside as " + *tag;
+      }
     }
   }
-}
 
-void validate(const JudgeOptions& options) {
-  const Require require("a judge");
-  require.that(options.alpha > 0 && options.alpha < 1, "alpha", options.alpha, "in (0, 1)");
-  require.that(options.tolerance > 0 && options.tolerance < 1, "tolerance", options.tolerance,
-               "in (0, 1)");
-  require.at_least("draws", static_cast<double>(options.draws), 100);
-}
-
-// Throws Unsupported for a case that is to be skipped.
-Outcome attempt(const Examination& examination, Trial trial) {
-  try {
-    return examination.run(trial);
-  } catch (const TimedOut&) {
-    if (!has_tag(trial.which, tag::large)) throw;
-    throw Unsupported("it ran out of time");
-  } catch (const BrokenSubject&) {
-    throw;
-  } catch (const Unsupported&) {
-    throw;
-  } catch (const std::exception& error) {
-    return {Finding{"the answer", not_a_number, not_a_number,
-                    fmt::format("It ends in the error: {}", error.what())}};
+  Judgement run() {
+    try {
+      while (Entry* entry = most_in_need()) advance(*entry);
+    } catch (const OutOfBudget& why) {
+      stopped_ = why.what();
+    } catch (const BrokenSubject&) {
+      if (std::ranges::none_of(entries_, [&](const Entry& entry) { return fails(entry); })) throw;
+      stopped_ = "the program broke down";
+    }
+    Judgement judgement;
+    budget_.hurry(0);
+    for (Entry& entry : entries_) {
+      judgement.cases.push_back(result_of(entry));
+      if (entry.has_finding()) judgement.findings.push_back(explained(entry));
+    }
+    std::ranges::stable_partition(judgement.findings, &Finding::fails);
+    judgement.draws = budget_.spent();
+    conclude(judgement, examination_, options_);
+    return judgement;
   }
-}
+
+ private:
+  [[nodiscard]] bool fails(const Entry& entry) const {
+    return entry.has_finding() && (options_.strict || !has_tag(entry.tags(), tag::ill_conditioned));
+  }
+
+  // Among equal needs, the case that has had the least work goes first, and then the plainest.
+  Entry* most_in_need() {
+    Entry& entry = *std::ranges::min_element(entries_, {}, [](const Entry& each) {
+      return std::pair(each.need(), each.sequence ? each.sequence->work() : 0);
+    });
+    return entry.need() == Need::none ? nullptr : &entry;
+  }
+
+  void advance(Entry& entry) {
+    if (options_.on_case) options_.on_case(entry.trial.which.feature);
+    budget_.mind_the_clock();
+    try {
+      entry.outcome = examination_.run ? examination_.run(entry.trial) : look_again(entry);
+      entry.closed = !entry.sequence;
+    } catch (const TimedOut&) {
+      if (!has_tag(entry.tags(), tag::large)) throw;
+      entry.skipped = "it ran out of time";
+    } catch (const BrokenSubject&) {
+      throw;
+    } catch (const Unsupported& why) {
+      entry.skipped = why.what();
+    } catch (const Rounded& why) {
+      entry.outcome = {.note = why.what(), .inconclusive = true};
+      entry.closed = true;
+      if (is_ordinary(entry.tags())) drop_those_after(entry);
+    } catch (const std::exception& error) {
+      entry.outcome = {Finding{"the answer", not_a_number, not_a_number,
+                               fmt::format("It ends in the error: {}", error.what())}};
+    }
+    entry.closed = entry.closed || entry.has_finding();
+    if (fails(entry) && !options_.keep_going) look_for_a_simpler_failure(entry);
+  }
+
+  Outcome look_again(Entry& entry) {
+    if (!entry.sequence) {
+      entry.sequence.emplace(examination_.begin(entry.trial), entry.trial, budget_, options_.draws,
+                             std::ssize(examination_.cases));
+      if (options_.only) entry.sequence->be_thorough();  // as its first run may have been
+    }
+    return entry.sequence->look();
+  }
+
+  void drop_those_after(const Entry& entry) {
+    while (&entries_.back() != &entry) entries_.pop_back();
+  }
+
+  // A fault that every problem shares may show first on any of them.
+  void look_for_a_simpler_failure(const Entry& failed) {
+    drop_those_after(failed);
+    budget_.hurry(1.0 / 80);
+    if (!failed.sequence || std::isnan(failed.outcome->finding->expected)) return;
+    entries_.front().sequence->be_thorough();
+    for (Entry& entry : entries_) {
+      if (entry.sequence) entry.sequence->match(failed.evidence());
+    }
+  }
+
+  [[nodiscard]] CaseResult result_of(const Entry& entry) const {
+    const auto result = [&](Status status, const std::string& note) {
+      return CaseResult{entry.trial.which.feature, status, note, entry.tags()};
+    };
+    const Status open = is_ordinary(entry.tags()) ? Status::inconclusive : Status::skip;
+    if (entry.skipped) return result(Status::skip, *entry.skipped);
+    if (!entry.outcome) return result(open, stopped_);
+    const Outcome& outcome = *entry.outcome;
+    if (outcome.finding) {
+      return result(fails(entry) ? Status::fail : Status::imprecise, outcome.finding->check);
+    }
+    if (outcome.inconclusive) return result(open, outcome.note);
+    if (lacks_evidence(outcome)) {
+      return result(
+          open,
+          fmt::format("{} are too few to exclude a mean that is off by half an sd{}", outcome.note,
+                      stopped_.empty() ? "; --draws gives more" : ": " + stopped_));
+    }
+    CaseResult passed = result(Status::pass, outcome.note);
+    passed.excludes = outcome.excludes;
+    return passed;
+  }
+
+  [[nodiscard]] std::string blame(const Entry& failed) const {
+    const std::string& feature = failed.trial.which.feature;
+    if (has_tag(failed.tags(), tag::ill_conditioned)) return "Digits are lost on " + feature + ".";
+    bool some_passed = false;
+    bool all_matched = true;
+    for (const Entry& entry : entries_) {
+      if (&entry == &failed) break;
+      if (entry.skipped || !is_ordinary(entry.tags())) continue;
+      if (!entry.outcome || entry.has_finding()) return "It fails with " + feature + ".";
+      some_passed = true;
+      all_matched = all_matched && entry.evidence() >= failed.evidence();
+    }
+    if (some_passed && all_matched) {
+      return "Simpler problems pass; the failure comes with " + feature + ".";
+    }
+    return "It fails with " + feature +
+           (some_passed ? "; simpler problems gave less evidence, and may share the fault." : ".");
+  }
+
+  [[nodiscard]] std::vector<Case> witnesses(const Case& failed) const {
+    std::vector<Case> cases = examination_.cases;
+    std::erase_if(cases, [&](const Case& which) {
+      return which.feature == failed.feature || set_aside_by(which.tags, examination_, options_);
+    });
+    return cases;
+  }
+
+  Finding explained(const Entry& entry) {
+    const Case& which = entry.trial.which;
+    Finding finding = *entry.outcome->finding;
+    Inquiry inquiry{which, witnesses(which), budget_,
+                    Random(options_.seed, "why " + which.feature)};
+    try {
+      if (entry.outcome->explain) entry.outcome->explain(finding, inquiry);
+    } catch (const OutOfBudget&) {
+      add_sentence(finding, "A replay with more --seconds or --draws may name the cause.");
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the verdict stands
+    }
+    if (!finding.fault.empty()) {
+      add_sentence(finding, "The answer fits a known fault: " + finding.fault + ".");
+    }
+    if (examination_.fields != nullptr) {
+      const std::string own = std::exchange(finding.diagnosis, blame(entry));
+      add_sentence(finding, own);
+      if (!finding.where) finding.where = which;
+      finding.problem = fmt::to_string(
+          fmt::join(describe(examination_.fields(finding.where->problem)), "\n             "));
+    }
+    finding.fails = fails(entry);
+    return finding;
+  }
+
+  const Examination& examination_;
+  const JudgeOptions& options_;
+  Budget budget_;
+  Digits digits_;
+  std::deque<Entry> entries_;
+  std::string stopped_;  // why, if cases were still in need
+};
 
 }  // namespace
 
-bool has_tag(const Case& which, std::string_view tag) {
-  return std::ranges::count(which.tags, tag) > 0;
-}
-
 Judgement examine(const Examination& examination, const JudgeOptions& options) {
-  validate(options);
-  const Index shares = std::ssize(examination.cases);
-  Judgement judgement;
-  bool simpler_passed = false;
-  for (const Case& which : options.only ? std::vector{*options.only} : examination.cases) {
-    if (options.on_case) options.on_case(which.feature);
-    const auto note = [&](Status status, const std::string& text) {
-      judgement.cases.push_back({which.feature, status, text, which.tags});
-    };
-    Outcome outcome;
-    try {
-      outcome = attempt(examination, {which, Random(options.seed, which.feature),
-                                      options.alpha / static_cast<double>(shares),
-                                      options.draws / shares, options.tolerance});
-    } catch (const Unsupported& why) {
-      note(Status::skip, why.what());
-      continue;
-    }
-    judgement.draws += outcome.draws;
-    if (!outcome.finding) {
-      note(outcome.inconclusive ? Status::inconclusive : Status::pass, outcome.note);
-      simpler_passed = true;
-      continue;
-    }
-    Finding& finding = *outcome.finding;
-    if (examination.fields != nullptr) {
-      finding.diagnosis = diagnose(finding, which, simpler_passed);
-      if (!finding.where) finding.where = which;
-      finding.problem = fmt::to_string(
-          fmt::join(describe(examination.fields(finding.where->problem)), "\n             "));
-    }
-    finding.fails = options.strict || !has_tag(which, tag::ill_conditioned);
-    note(finding.fails ? Status::fail : Status::imprecise, finding.check);
-    judgement.findings.insert(finding.fails ? judgement.findings.begin() : judgement.findings.end(),
-                              finding);
-    if (finding.fails) break;
-  }
-  conclude(judgement, examination);
-  return judgement;
-}
-
-std::string name_faults(const std::vector<std::string>& faults) {
-  if (faults.empty()) return "";
-  return fmt::format("The answer fits a known fault: {}.", fmt::join(faults, "; or "));
-}
-
-bool enlist(Judge (*describe)()) {
-  descriptions().push_back(describe);
-  return true;
-}
-
-std::vector<Judge> listed_judges() {
-  std::vector<Judge> judges;
-  for (const auto describe : descriptions()) judges.push_back(describe());
-  std::ranges::sort(judges, {}, [](const Judge& judge) { return std::string_view(judge.name); });
-  return judges;
-}
-
-Fields statistical_fields(JudgeOptions& o) {
-  return {
-      option("seed N|random", &o.seed, "The seed of the problems and tests (default: 1)"),
-      option("alpha A", &o.alpha, "The probability that right code fails (default: 1e-6)",
-             between(o.alpha, 1e-100, 0.5)),
-      option("draws N", &o.draws, "The most draws to spend (default: 1.5e6, or all rows of a file)",
-             between(o.draws, 100, 1e9))};
-}
-
-Fields option_fields(JudgeOptions& o) {
-  return statistical_fields(o) +
-         Fields{option("tolerance T", &o.tolerance,
-                       "The relative error allowed (default: 1e-6; 1e-3 suits float32)",
-                       between(o.tolerance, 1e-15, 0.5)),
-                option("strict", &o.strict, "Fail on digits lost in an ill-conditioned problem")};
+  validate(examination, options);
+  return Walk(examination, options).run();
 }
 
 }  // namespace bayescheck::judging

@@ -2,38 +2,70 @@
 
 // The one walk through a list of cases, which every judge takes. docs/judges.md is the guide.
 
+#include <bayescheck/check/engine/budget.hpp>
+#include <bayescheck/check/engine/digits.hpp>
 #include <bayescheck/check/engine/schema.hpp>
-#include <bayescheck/check/judgement.hpp>
+#include <bayescheck/check/engine/tags.hpp>
 #include <bayescheck/core/random.hpp>
+#include <bayescheck/stats/exact_tests.hpp>
+
+#include <memory>
 
 namespace bayescheck::judging {
 
 using namespace schema;
-
-namespace tag {
-/// Or singular. A wrong answer then fails only a strict check.
-inline constexpr const char* ill_conditioned = "ill-conditioned";
-inline constexpr const char* large = "large";  ///< a time-out is then a skip
-inline constexpr const char* units = "units";  ///< an earlier problem, rescaled
-}  // namespace tag
-
-bool has_tag(const Case& which, std::string_view tag);
 
 /// A case with its own share of the options.
 struct Trial {
   const Case& which;
   Random random;
   double level;
-  Index draws;
   double tolerance;
+  Digits& digits;
 };
 
-/// What a trial showed. A diagnosis holds only what the judge can add to the case's feature.
+/// What a judge may use to explain a failure.
+struct Inquiry {
+  const Case& which;
+  std::vector<Case> witnesses;  ///< the other cases that the subject may be asked
+  Budget& budget;
+  Random random;
+
+  [[nodiscard]] std::vector<Case> ordinary_witnesses() const {
+    std::vector<Case> cases = witnesses;
+    std::erase_if(cases, [](const Case& witness) { return !is_ordinary(witness.tags); });
+    return cases;
+  }
+};
+
+/// What a trial has shown. A diagnosis holds only what the judge can add to the case's feature.
 struct Outcome {
   std::optional<Finding> finding = std::nullopt;
+  /// Adds to the finding, if it is the one to be reported. It may be cut short at any request.
+  std::function<void(Finding&, Inquiry&)> explain = nullptr;
   std::string note{};
   bool inconclusive = false;
-  Index draws = 0;
+  std::optional<Excluded> excludes = std::nullopt;
+  bool suspicious = false;  ///< more draws may well show a fault
+  bool settled = false;     ///< more draws would show nothing
+};
+
+inline void add_sentence(Finding& finding, const std::string& sentence) {
+  finding.diagnosis += finding.diagnosis.empty() || sentence.empty() ? sentence : " " + sentence;
+}
+
+/// A statistical trial. The engine draws it in growing batches, and tests it after each.
+struct Experiment {
+  virtual ~Experiment() = default;
+  virtual void draw(Index units) = 0;
+  [[nodiscard]] virtual std::vector<TestResult> tests(double level) const = 0;  ///< of all so far
+  virtual Outcome assess(const std::vector<TestResult>& tests) = 0;
+
+  Cost cost;
+  Index first = 48;       ///< the fewest units to test
+  Index enough = 10'000;  ///< for right code, at the default budget
+  Index most = std::numeric_limits<Index>::max();
+  Index numbers = 1;  ///< in the answer to one unit
 };
 
 /// The problem of a case, which a replay may have brought from another kind of check.
@@ -50,19 +82,49 @@ Fields fields_in(std::any& problem) {
                                        : problem.emplace<Problem>());
 }
 
+/// It has either `run` or `begin`.
 struct Examination {
   std::vector<Case> cases;
-  Fields (*fields)(std::any&);  ///< null if the user brings the problem
-  std::function<Outcome(Trial&)> run;
-  /// The errors that a pass excludes, or nothing if it would not exclude even a gross one.
-  std::function<std::optional<std::string>()> excludes;
+  Fields (*fields)(std::any&) = nullptr;  ///< null if the user brings the problem
+  std::function<Outcome(Trial&)> run = nullptr;
+  std::function<std::unique_ptr<Experiment>(Trial&)> begin = nullptr;
+  std::string measured{};  ///< what a statistical pass speaks of, such as "the moved states"
+  Tags optional{};         ///< what `with` may ask for
+  Tags defining{};         ///< what `skip` cannot set aside
 };
 
-/// Runs the cases until one fails.
+/// Gives every case a small batch, and then more where it is needed, until one fails.
 Judgement examine(const Examination& examination, const JudgeOptions& options);
 
-/// "The answer fits a known fault: ….", or "" if there are none.
-std::string name_faults(const std::vector<std::string>& faults);
+/// The tag by which the user has set a case aside, if any.
+std::optional<std::string> set_aside_by(const Tags& tags, const Examination& examination,
+                                        const JudgeOptions& options);
+
+/// Throws std::invalid_argument on an option out of range, or on an unknown tag.
+void validate(const Examination& examination, const JudgeOptions& options);
+
+/// Sets the verdict, the summary and the unjudged tags from the cases and the findings.
+void conclude(Judgement& judgement, const Examination& examination, const JudgeOptions& options);
+
+/// Of the faults that fit the failing case, the name of the only one that fits every witness too.
+/// `ask` puts a witness to the subject, and returns the test of a fault against that answer.
+template <typename Fault, typename Ask>
+std::string confirm(std::vector<Fault> faults, const std::vector<Case>& witnesses,
+                    const Budget& budget, const Ask& ask) {
+  for (const Case& witness : witnesses) {
+    if (faults.empty()) break;
+    budget.mind_the_clock();
+    try {
+      std::vector<Fault> fitting = faults;
+      std::erase_if(fitting, std::not_fn(ask(witness)));
+      faults = std::move(fitting);
+    } catch (const BrokenSubject&) {
+      throw;
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): no answer, no evidence
+    }
+  }
+  return faults.size() == 1 ? faults[0].name : "";
+}
 
 /// A user's program: it is sent the first fields, and its reply fills in the second.
 using Program = std::function<void(const Fields& request, const Fields& reply)>;
@@ -70,7 +132,7 @@ using Program = std::function<void(const Fields& request, const Fields& reply)>;
 /// That program as the callable which a judge takes.
 template <typename Problem, typename Answer>
 auto asking(const Program& program, Fields (*reply)(Answer&)) {
-  return [&program, reply](Problem problem) {
+  return [program, reply](Problem problem) {
     Answer answer{};
     program(fields_of(problem), reply(answer));
     return answer;
@@ -84,8 +146,8 @@ struct Judge {
   const char* example;  ///< the arguments
   const char* op;       ///< of its requests
   Fields (*problem)(std::any&);
-  Fields demands{};  ///< its own options, which point into the state of `run`
-  std::function<Judgement(const Program&, const JudgeOptions&)> run;
+  Fields demands{};  ///< its own options, which point into the state of `examination`
+  std::function<Examination(const Program&, const JudgeOptions&)> examination;
 };
 
 std::vector<Judge> listed_judges();
@@ -94,6 +156,6 @@ std::vector<Judge> listed_judges();
 Fields statistical_fields(JudgeOptions& o);
 Fields option_fields(JudgeOptions& o);
 
-inline constexpr std::array link_names{"identity", "tanh"};
+inline constexpr std::array link_names{"identity", "tanh", "square"};
 
 }  // namespace bayescheck::judging

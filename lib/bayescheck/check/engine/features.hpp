@@ -2,31 +2,34 @@
 
 // Two independent samples have one law only if every function of a draw has one mean in both.
 
+#include <bayescheck/check/judgement.hpp>
 #include <bayescheck/stats/exact_tests.hpp>
 
-#include <utility>
+namespace bayescheck::judging {
 
-namespace bayescheck {
+using Names = std::vector<std::string>;
 
-/// A named function, with its value at every draw of one sample.
-struct Feature {
-  std::string name;
-  Vector values;
-  Moment moment = Moment::other;
-};
-using Features = std::vector<Feature>;
+/// x1, x2 and so on.
+Names component_names(Index count);
 
 /// Each value's rank from 0 to 2·count among so many quantiles. Equal values share a rank.
 Eigen::ArrayXd ranks_among(const Eigen::ArrayXd& values, Index count);
 
-/// The means, variances, ranks and tails of each component, and products of pairs of them, for two
-/// samples of one size with a draw in each column. Both are scaled by their pooled statistics.
-std::pair<Features, Features> law_features(const Matrix& a, const Matrix& b,
-                                           std::vector<std::string> names = {});
+/// The differences between the two must be symmetric about 0. The result shows their means.
+TestResult compare_means(const std::string& name, const Eigen::ArrayXd& observed,
+                         const Eigen::ArrayXd& reference, double level,
+                         Moment moment = Moment::other);
 
-/// The differences f(aᵢ) − f(bᵢ) must be symmetric about 0. Each result shows the mean of f in
-/// `observed` and in `reference`, and they share `level`.
-std::vector<TestResult> test_same_law(const Features& observed, const Features& reference,
-                                      double level);
+/// Compares the mean, variance, ranks and tails of each component, and the dependence of each pair,
+/// in two samples of one size with a draw in each column. The results share `level`.
+std::vector<TestResult> test_same_law(const Matrix& observed, const Matrix& reference,
+                                      const Names& names, double level);
 
-}  // namespace bayescheck
+/// If one of those tests has failed, a mean, variance, quantile or correlation that differs.
+std::optional<Finding> difference_in_law(const Matrix& observed, const Matrix& reference,
+                                         const Names& names, const std::vector<TestResult>& tests);
+
+/// The quantile at which two samples of one size differ most, and that gap in errors.
+std::pair<Finding, double> quantile_gap(Vector observed, Vector reference, const std::string& name);
+
+}  // namespace bayescheck::judging

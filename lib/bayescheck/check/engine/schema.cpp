@@ -50,7 +50,9 @@ std::vector<std::string> describe(const Fields& fields) {
     if ((field.traits & fresh) != 0) continue;
     const std::string& name = field.name;
     const Overloads show{
-        [&](Vector* x) { add(entry(field, *x)); },
+        [&](Vector* x) {
+          if (x->size() > 0) add(entry(field, *x));
+        },
         [&](Matrix* x) { add(entry(field, (field.traits & points) != 0 ? x->transpose() : *x)); },
         [&](const Choice& x) { add(name + " = " + x.names[*x.index]); },
         [&](const Group& x) { add_group(name, x); },

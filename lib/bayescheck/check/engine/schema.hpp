@@ -36,9 +36,11 @@ enum Trait : std::uint8_t {
   points = 1,      ///< one in each column here, and in each row of the JSON
   covariance = 2,  ///< symmetric and positive semidefinite
   gap = 4,         ///< null as a whole, for NaN throughout
-  omissible = 8,   ///< JSON may leave it out
+  omissible = 8,   ///< JSON may leave it out, and does if it is an empty list
   fresh = 16,      ///< it is made anew each time, so it is written but never read back or shown
   required = 32,   ///< a command line must give it
+  holes = 64,      ///< any of its numbers may be null
+  commas = 128,    ///< a command line separates its items by commas
 };
 
 struct Demand {

@@ -1,95 +1,95 @@
 #include <bayescheck/check/engine/statistical.hpp>
-#include <bayescheck/core/text.hpp>
-
-#include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 
 namespace bayescheck::judging {
 namespace {
 
-constexpr double least_mobility = 0.03;
+// The sizes 416 and 928 are just enough to exclude half an sd, with one sample and with two.
+constexpr double growth = 2.25;
+constexpr Index usual_share = 125'000;
+constexpr double suspicion = 0.01;
 
-Eigen::ArrayXd variances(const Matrix& points) {
-  const Vector mean = points.rowwise().mean();
-  return (points.colwise() - mean).array().square().rowwise().mean();
+// Would the tests fail at the level `suspicion`? A test at the level ℓ with the load L has a
+// p-value near ℓ^(L²).
+bool nearly_fail(const std::vector<TestResult>& tests, double level) {
+  return std::ranges::any_of(tests, [&](const TestResult& test) {
+    return test.level > 0 &&
+           std::pow(test.level, square(test.load())) < suspicion * test.level / level;
+  });
 }
 
 }  // namespace
+
+Sequence::Sequence(std::unique_ptr<Experiment> experiment, const Trial& trial, Budget& budget,
+                   Index draws, Index cases)
+    : experiment_(std::move(experiment)),
+      budget_(budget),
+      ordinary_(is_ordinary(trial.which.tags)),
+      share_(draws / cases / experiment_->cost.draws),
+      thorough_(ordinary_ ? draws / 12 / experiment_->cost.draws : 0) {
+  const Experiment& plan = *experiment_;
+  const Index most = std::min({plan.most, draws / std::min<Index>(cases, 2) / plan.cost.draws,
+                               std::max(2 * draws / plan.numbers, 2 * plan.enough)});
+  const Index enough = plan.enough * std::max(usual_share, draws / cases) / usual_share;
+  for (int k = 0;; ++k) {
+    const Index size = 16 * static_cast<Index>(std::ceil(std::pow(growth, k)));
+    if (size < plan.first) continue;
+    if (size > most && !sizes_.empty()) break;
+    if (planned_ < enough && size <= share_) planned_ = size;
+    sizes_.insert(sizes_.begin(), size);
+  }
+  level_ = trial.level / static_cast<double>(sizes_.size());
+}
+
+Outcome Sequence::look() {
+  const Index more = sizes_.back() - units_;
+  budget_.spend(more, experiment_->cost, [&](Index units) { experiment_->draw(units); });
+  work_ += static_cast<double>(more) * experiment_->cost.work;
+  units_ = sizes_.back();
+  sizes_.pop_back();
+  const std::vector<TestResult> tests = experiment_->tests(level_);
+  Outcome outcome = experiment_->assess(tests);
+  need_ = outcome.suspicious || nearly_fail(tests, level_) ? Need::suspicion
+          : outcome.settled                                ? Need::none
+          : ordinary_ && lacks_evidence(outcome)           ? Need::evidence
+                                                           : Need::power;
+  return outcome;
+}
+
+Need Sequence::need() const {
+  if (sizes_.empty() || (sizes_.back() - units_) * experiment_->cost.draws > budget_.draws_left()) {
+    return Need::none;
+  }
+  if (need_ == Need::evidence && sizes_.back() > share_) return Need::none;
+  return need_ == Need::power && sizes_.back() > planned_ ? Need::none : need_;
+}
+
+void Sequence::match(Index numbers) {
+  const auto units =
+      static_cast<Index>(2 * growth * static_cast<double>(numbers)) / experiment_->numbers;
+  if (units <= thorough_) planned_ = std::max(planned_, units);
+}
+
+void Sequence::be_thorough() {
+  planned_ = std::max(planned_, thorough_);
+}
 
 std::optional<TestResult> worst_failure(const std::vector<TestResult>& tests) {
   const auto worst = std::ranges::max_element(tests, {}, &TestResult::load);
   return worst == tests.end() || worst->passed() ? std::nullopt : std::optional(*worst);
 }
 
-Sequence test_in_batches(double level, Index most_draws, Index enough,
-                         const std::function<void(Index)>& draw,
-                         const std::function<std::vector<TestResult>(double)>& tests) {
-  constexpr std::array divisors{128, 32, 8, 3, 1};
-  constexpr int last_certain = 8;
-  constexpr double suspicion = 0.1;
-  Sequence sequence;
-  for (const int divisor : divisors) {
-    const Index total = std::max<Index>(most_draws / divisor, 2);
-    const bool certain = divisor >= last_certain || sequence.draws < enough;
-    if (!certain && !worst_failure(tests(suspicion))) break;
-    draw(total - sequence.draws);
-    sequence.draws = total;
-    std::vector<TestResult> results = tests(level / divisors.size());
-    if ((sequence.failure = worst_failure(results))) break;
-    if (certain) sequence.guaranteed = std::move(results);
-  }
-  return sequence;
-}
-
-double largest_detectable(const std::vector<TestResult>& tests, Moment moment) {
-  double largest = 0;
+Excluded excluded_by(const std::vector<TestResult>& tests) {
+  Excluded excluded;
   for (const TestResult& test : tests) {
-    if (test.moment == moment) largest = std::max(largest, test.detectable);
+    if (test.moment == Moment::mean) excluded.mean = std::max(excluded.mean, test.detectable);
+    if (test.moment != Moment::variance) continue;
+    excluded.variance = std::max(excluded.variance, test.detectable);
+    excluded.spread = std::min(excluded.spread, test.detectable);
   }
-  return largest;
-}
-
-void Excluded::add(const std::vector<TestResult>& tests) {
-  mean_ = std::max(mean_, largest_detectable(tests, Moment::mean));
-  variance_ = std::max(variance_, largest_detectable(tests, Moment::variance));
-}
-
-std::optional<std::string> Excluded::text() const {
-  if (!(mean_ < 1)) return std::nullopt;
-  if (mean_ == 0) return "the faults that these tests look for";
-  return fmt::format("a mean that is off by {} sd or a variance that is off by {}% in the moved "
-                     "states (with probability about {})",
-                     to_text(mean_, 2), to_text(100 * variance_, 3), stated_power);
-}
-
-double mobility(const Transitions& transitions) {
-  const Eigen::ArrayXd spread = variances(transitions.starts);
-  const Eigen::ArrayXd jumps =
-      (transitions.ends - transitions.starts).array().square().rowwise().mean();
-  return (spread > 0).select(jumps / spread / 2, 1).minCoeff();
-}
-
-Outcome judge_movement(const Transitions& transitions, double tolerance, bool should_mix) {
-  const Index draws = transitions.starts.cols();
-  const Eigen::Array<bool, Eigen::Dynamic, 1> stuck =
-      !changes(transitions, tolerance).rowwise().any() && variances(transitions.starts) > 0;
-  if (stuck.any() && draws >= 1000 && (stuck.all() || should_mix)) {
-    const Index first = std::find(stuck.begin(), stuck.end(), true) - stuck.begin();
-    const std::string fault = stuck.all()
-                                  ? "the kernel never moves"
-                                  : fmt::format("the kernel never moves component {}", first);
-    return {.finding = Finding{fmt::format("the movement of {} states", draws), not_a_number, 0,
-                               name_faults({fault})}};
-  }
-  if (const double moved = mobility(transitions); should_mix && moved < least_mobility) {
-    return {.note = fmt::format("the states barely move, by {} of an independent draw's mean "
-                                "square jump, so a fault would not show",
-                                to_text(moved, 2)),
-            .inconclusive = true};
-  }
-  return {.note = fmt::format("{} draws", draws)};
+  return excluded;
 }
 
 }  // namespace bayescheck::judging

@@ -20,6 +20,11 @@ std::vector<Case> judging::ensemble_cases(const JudgeOptions& options) {
   std::vector<Case> cases;
   AnalysisProblem problem{Matrix{{-2, -1, 0, 3}}, scalar(1), scalar(1), scalar(40)};
   const auto add = [&](std::string feature, std::vector<std::string> tags = {}) {
+    const auto& [members, h, r, y, seed] = problem;
+    add_model_tags(tags, members.rows(), r);
+    add_tags(tags, {{tag::nonzero_mean, !members.rowwise().mean().isZero(0)},
+                    {"few-members", members.cols() <= members.rows()},
+                    {"many-members", members.cols() > 100}});
     cases.push_back({std::move(feature), problem, std::move(tags)});
   };
   const auto draw = [&](Index states, Index data, Index members) {

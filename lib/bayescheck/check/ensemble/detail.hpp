@@ -2,7 +2,7 @@
 
 #include <bayescheck/check/engine/comparison.hpp>
 #include <bayescheck/check/ensemble/judge.hpp>
-#include <bayescheck/stats/exact_tests.hpp>
+#include <bayescheck/check/oracles/joint_gaussian.hpp>
 
 namespace bayescheck {
 
@@ -14,14 +14,15 @@ std::vector<Case> ensemble_cases(const JudgeOptions& options);
 
 /// Σ(x − centre)(x − centre)ᵀ/(N − 1) over the N members.
 Matrix scatter(const Matrix& members, const Vector& centre);
+MeanAndCovariance statistics(const Matrix& members);
 
-/// `fits` is asked about each faulty gain.
-std::string known_gain_fault(const AnalysisProblem& problem,
-                             const std::function<bool(const Matrix&)>& fits);
+/// The updated members, under a new seed.
+Matrix ask(const Analysis& analysis, AnalysisProblem problem, Random& random);
 
-/// For the covariance of a square-root analysis whose mean is right.
-std::string known_spread_fault(const AnalysisProblem& problem,
-                               const std::function<bool(const Matrix&)>& fits);
+/// The known fault that fits the subject's answers to the failing case and to the others.
+std::string known_square_root_fault(const Analysis& analysis, bool mean_is_right, double tolerance,
+                                    Inquiry& inquiry);
+std::string known_stochastic_fault(const Analysis& analysis, double tolerance, Inquiry& inquiry);
 
 /// Repeated stochastic updates of one forecast. Member i must be xᵢ + K(y − Hxᵢ) + K·εᵢ, so the
 /// rest K·εᵢ can be recovered and whitened on the range of KRKᵀ. The tests allow for perturbations
@@ -33,14 +34,12 @@ class Perturbations {
   void add(const Matrix& members);
   [[nodiscard]] std::vector<TestResult> tests(double level) const;
 
-  /// Would this gain explain the members' mean?
-  [[nodiscard]] bool fits_gain(const Matrix& gain) const;
-  [[nodiscard]] std::string describe() const;
+  /// A sentence on the way in which they are wrong, or the fault if that is plain to see.
+  void describe(Finding& finding) const;
 
  private:
   [[nodiscard]] bool centred() const;
-  Matrix gain_;
-  Vector innovation_;  // of the mean
+  Vector increment_;  // of the mean
   Matrix expected_;
   Matrix range_;     // orthonormal
   Matrix whitener_;  // along each axis of the range, and both diagonals of each pair

@@ -1,8 +1,6 @@
 #include "detail.hpp"
 #include <bayescheck/check/engine/ingredients.hpp>
 #include <bayescheck/check/engine/statistical.hpp>
-#include <bayescheck/check/oracles/joint_gaussian.hpp>
-#include <bayescheck/core/dense.hpp>
 
 #include <fmt/format.h>
 
@@ -14,47 +12,38 @@ namespace {
 
 using namespace judging;
 
-MeanAndCovariance statistics(const Matrix& members) {
-  const Vector mean = members.rowwise().mean();
-  return {mean, scatter(members, mean)};
+// Rounding the members moves any of their statistics by a few times as much.
+void excuse_rounding(const Finding& finding, const Matrix& members, const Digits& digits) {
+  digits.excuse(std::abs(finding.observed - finding.expected) / 10, members.cwiseAbs().maxCoeff());
 }
 
-Matrix ask(const Analysis& analysis, AnalysisProblem problem, Random& random) {
-  problem.seed = request_seed(random);
-  Matrix members = analysis(problem);
-  require_shape("the members", members, problem.members.rows(), problem.members.cols());
-  return members;
-}
-
-Outcome run_square_root(const Analysis& analysis, const AnalysisProblem& problem, Trial& trial) {
-  const MeanAndCovariance observed = statistics(ask(analysis, problem, trial.random));
+Outcome run_square_root(const Analysis& analysis, Trial& trial) {
+  const auto problem = problem_of<AnalysisProblem>(trial.which);
+  const Matrix members = ask(analysis, problem, trial.random);
+  trial.digits.add(members);
+  const MeanAndCovariance observed = statistics(members);
   const MeanAndCovariance forecast = statistics(problem.members);
   const MeanAndCovariance exact = condition_once(forecast, problem.H, problem.R, problem.y);
-  const auto compare_mean = [&](const Vector& mean) {
-    const Vector scales =
-        mean_scales(exact.mean, exact.cov) + (exact.mean - forecast.mean).cwiseAbs();
-    return compare("the mean of the members", observed.mean, mean, scales, trial.tolerance);
-  };
-  const auto compare_cov = [&](const Matrix& cov) {
-    return compare("the covariance of the members", observed.cov, cov, covariance_scales(exact.cov),
-                   trial.tolerance);
-  };
-  if (auto finding = compare_mean(exact.mean)) {
-    const Vector innovation = problem.y - product(problem.H, forecast.mean);
-    finding->diagnosis += known_gain_fault(problem, [&](const Matrix& k) {
-      return !compare_mean(forecast.mean + product(k, innovation));
-    });
-    if (!compare_cov(exact.cov)) {
-      finding->diagnosis += " The covariance is right; does a rotation fail to keep the mean?";
-    }
-    return {.finding = finding};
-  }
-  auto finding = compare_cov(exact.cov);
-  if (finding) {
-    finding->diagnosis +=
-        known_spread_fault(problem, [&](const Matrix& cov) { return !compare_cov(cov); });
-  }
-  return {.finding = finding};
+  const auto wrong_mean =
+      compare("the mean of the members", observed.mean, exact.mean,
+              mean_scales(exact.mean, exact.cov) + (exact.mean - forecast.mean).cwiseAbs(),
+              trial.tolerance);
+  const auto wrong_cov = compare("the covariance of the members", observed.cov, exact.cov,
+                                 covariance_scales(exact.cov), trial.tolerance);
+  auto finding = wrong_mean ? wrong_mean : wrong_cov;
+  if (!finding || !members.allFinite()) return {finding};
+  excuse_rounding(*finding, members, trial.digits);
+  finding->diagnosis = wrong_mean ? "The mean of the members is wrong. " +
+                                        describe_mean_error(observed.mean, exact.mean, exact.cov)
+                                  : "The mean of the members is right.";
+  add_sentence(*finding,
+               wrong_cov ? "Their covariance is wrong. " +
+                               describe_covariance_error(observed.cov, exact.cov, trial.tolerance)
+                         : "Their covariance is right.");
+  return {
+      finding, [&analysis, &trial, mean_is_right = !wrong_mean](Finding& wrong, Inquiry& inquiry) {
+        wrong.fault = known_square_root_fault(analysis, mean_is_right, trial.tolerance, inquiry);
+      }};
 }
 
 // Column j is the posterior mean for the prior mean 0 and the datum eⱼ.
@@ -68,31 +57,72 @@ Matrix exact_gain(const AnalysisProblem& problem) {
   return gain;
 }
 
-Outcome run_stochastic(const Analysis& analysis, const AnalysisProblem& problem, Trial& trial,
-                       double& variance_excluded) {
-  constexpr Index most_requests = 2400;
-  const Index size = problem.members.cols();
-  if (trial.draws < 2 * size) throw Unsupported("it needs more draws than are allowed");
-  Perturbations perturbations(problem, exact_gain(problem), trial.tolerance);
-  const auto draw = [&](Index requests) {
-    for (; requests > 0; --requests) perturbations.add(ask(analysis, problem, trial.random));
-  };
-  const Sequence sequence =
-      test_in_batches(trial.level, std::min(trial.draws / size, most_requests),
-                      std::min(enough_draws / size, most_requests / 8), draw,
-                      [&](double level) { return perturbations.tests(level); });
-  Outcome outcome{.draws = sequence.draws * size};
-  if (!sequence.failure) {
-    const double excluded = largest_detectable(sequence.guaranteed, Moment::variance);
-    variance_excluded = std::min(variance_excluded, excluded);
-    outcome.note = fmt::format("{} updates", sequence.draws);
-    return outcome;
+class StochasticExperiment final : public Experiment {
+ public:
+  StochasticExperiment(const Analysis& analysis, Trial& trial)
+      : analysis_(analysis),
+        trial_(trial),
+        problem_(problem_of<AnalysisProblem>(trial.which)),
+        perturbations_(problem_, exact_gain(problem_), trial.tolerance) {
+    const Index size = problem_.members.cols();
+    cost = {.least = 1, .most = 1, .draws = size, .work = static_cast<double>(size)};
+    first = 16;
+    enough = std::min<Index>(300, 10'000 / size);
+    most = 2400;
   }
-  std::string diagnosis =
-      known_gain_fault(problem, [&](const Matrix& gain) { return perturbations.fits_gain(gain); });
-  if (diagnosis.empty()) diagnosis = perturbations.describe();
-  outcome.finding = finding_of(*sequence.failure, diagnosis);
-  return outcome;
+
+  void draw(Index /*one*/) override {
+    members_ = ask(analysis_, problem_, trial_.random);
+    trial_.digits.add(members_);
+    perturbations_.add(members_);
+    ++updates_;
+  }
+
+  [[nodiscard]] std::vector<TestResult> tests(double level) const override {
+    return perturbations_.tests(level);
+  }
+
+  Outcome assess(const std::vector<TestResult>& tests) override {
+    const auto failure = worst_failure(tests);
+    if (!failure)
+      return {.note = fmt::format("{} updates", updates_), .excludes = excluded_by(tests)};
+    if (std::isnan(failure->observed))
+      return {finding_of(*failure, "A member is not a finite number.")};
+    if (!tests[0].passed()) excuse_rounding(finding_of(tests[0], ""), members_, trial_.digits);
+    trial_.digits.excuse(0.01 * std::sqrt(problem_.R.diagonal().minCoeff()),
+                         members_.cwiseAbs().maxCoeff());
+    Finding finding = finding_of(*failure, "");
+    perturbations_.describe(finding);
+    if (!finding.fault.empty()) return {finding};
+    return {finding, [this](Finding& wrong, Inquiry& inquiry) {
+              wrong.fault = known_stochastic_fault(analysis_, trial_.tolerance, inquiry);
+              if (!wrong.fault.empty()) return;
+              add_sentence(wrong, "A scheme that is exact only for large ensembles, such as ES-MDA "
+                                  "or a serial update, needs --kind asymptotic, and one without "
+                                  "perturbations --kind square-root.");
+            }};
+  }
+
+ private:
+  const Analysis& analysis_;
+  Trial& trial_;
+  AnalysisProblem problem_;
+  Perturbations perturbations_;
+  Matrix members_;  // the last answer
+  Index updates_ = 0;
+};
+
+Examination examination(const Analysis& analysis, EnsembleKind kind, const JudgeOptions& options) {
+  Examination result{ensemble_cases(options), fields_in<AnalysisProblem>};
+  if (kind == EnsembleKind::square_root) {
+    result.run = [=](Trial& trial) { return run_square_root(analysis, trial); };
+  } else {
+    result.begin = [=](Trial& trial) {
+      return std::make_unique<StochasticExperiment>(analysis, trial);
+    };
+    result.measured = "the perturbations";
+  }
+  return result;
 }
 
 Fields reply_fields(Matrix& members) {
@@ -101,22 +131,20 @@ Fields reply_fields(Matrix& members) {
 
 }  // namespace
 
+MeanAndCovariance judging::statistics(const Matrix& members) {
+  const Vector mean = members.rowwise().mean();
+  return {mean, scatter(members, mean)};
+}
+
+Matrix judging::ask(const Analysis& analysis, AnalysisProblem problem, Random& random) {
+  problem.seed = request_seed(random);
+  Matrix members = analysis(problem);
+  require_shape("the members", members, problem.members.rows(), problem.members.cols());
+  return members;
+}
+
 Judgement judge_ensemble(const Analysis& analysis, EnsembleKind kind, const JudgeOptions& options) {
-  const bool stochastic = kind == EnsembleKind::stochastic;
-  double variance_excluded = infinity;
-  const auto run = [&](Trial& trial) {
-    const auto problem = problem_of<AnalysisProblem>(trial.which);
-    return stochastic ? run_stochastic(analysis, problem, trial, variance_excluded)
-                      : run_square_root(analysis, problem, trial);
-  };
-  const auto excludes = [&]() -> std::optional<std::string> {
-    if (!stochastic) return excludes_relative_error(options.tolerance);
-    if (variance_excluded > 2) return std::nullopt;
-    return fmt::format(
-        "perturbations whose variance is off by {}% throughout (with probability {})",
-        to_text(100 * variance_excluded, 2), stated_power);
-  };
-  return examine({ensemble_cases(options), fields_in<AnalysisProblem>, run, excludes}, options);
+  return examine(examination(analysis, kind, options), options);
 }
 
 Judge judging::ensemble_judge() {
@@ -128,8 +156,8 @@ Judge judging::ensemble_judge() {
           .op = "analysis",
           .problem = fields_in<AnalysisProblem>,
           .demands = {option("kind", choice(*kind, kinds), "Which update it is", {}, required)},
-          .run = [=](const Program& program, const JudgeOptions& options) {
-            return judge_ensemble(asking<AnalysisProblem>(program, reply_fields), *kind, options);
+          .examination = [=](const Program& program, const JudgeOptions& options) {
+            return examination(asking<AnalysisProblem>(program, reply_fields), *kind, options);
           }};
 }
 

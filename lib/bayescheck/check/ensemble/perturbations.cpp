@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -24,13 +25,12 @@ Matrix axes_and_diagonals(Index size) {
 
 }  // namespace
 
-Perturbations::Perturbations(const AnalysisProblem& problem, const Matrix& gain, double tolerance)
-    : gain_(gain) {
+Perturbations::Perturbations(const AnalysisProblem& problem, const Matrix& gain, double tolerance) {
   const Matrix innovations = (-product(problem.H, problem.members)).colwise() + problem.y;
   const Matrix increments = product(gain, innovations);
-  innovation_ = innovations.rowwise().mean();
+  increment_ = increments.rowwise().mean();
   expected_ = problem.members + increments;
-  anomaly_ = thin_svd(innovations.colwise() - innovation_).v.col(0);
+  anomaly_ = thin_svd(innovations.colwise() - innovations.rowwise().mean().eval()).v.col(0);
 
   // A direction with less noise than a hundred roundings is left out, and must show no more than
   // that.
@@ -77,13 +77,14 @@ std::vector<TestResult> Perturbations::tests(double level) const {
   const double z = normal_upper_quantile(share / 2) / std::sqrt(updates_);
   const double degrees = updates_ * (n - 1);
   const Interval spread = chi_squared_interval(degrees, share / 2);
+  const Interval likely = chi_squared_interval(degrees, 1 - stated_power);
   const double mean_spread = chi_squared_interval(updates_, share).highest / updates_;
   const double rescaling = centred() ? n / (n - 1) : 1;
 
   std::vector<TestResult> results{
       {"a member's distance from where the gain can take it", 0, off_range_, 0, rounding_, 0}};
   for (Index k = 0; k < means_.size(); ++k) {
-    const std::string where = means_.size() == 1 ? "" : fmt::format(", in direction {}", k);
+    const std::string where = means_.size() == 1 ? "" : fmt::format(", in direction {}", k + 1);
     const auto add = [&](const char* name, double expected, double observed, double lowest,
                          double highest) {
       results.push_back({name + where, expected, observed, lowest, highest, share});
@@ -91,6 +92,9 @@ std::vector<TestResult> Perturbations::tests(double level) const {
     const double mean_limit = z / std::sqrt(n) + slack_;
     const double correlation_limit = z * std::sqrt(rescaling) + slack_ * std::sqrt(n);
     add("the mean of the whitened perturbations", 0, means_[k] / updates_, -mean_limit, mean_limit);
+    results.back().moment = Moment::mean;
+    results.back().detectable =
+        mean_limit + normal_upper_quantile(1 - stated_power) / std::sqrt(updates_ * n);
     add("the mean square of their mean over the members", 0, squared_means_[k] / updates_, 0,
         square(std::sqrt(mean_spread / n) + slack_));
     add("their correlation with the forecast", 0, correlations_[k] / updates_, -correlation_limit,
@@ -100,38 +104,36 @@ std::vector<TestResult> Perturbations::tests(double level) const {
         square(std::max(std::sqrt(spread.lowest / degrees) - slack_, 0.0)),
         square(std::sqrt(rescaling * spread.highest / degrees) + slack_));
     results.back().moment = Moment::variance;
-    results.back().detectable =
-        results.back().highest * degrees / chi_squared_interval(degrees, 1 - stated_power).lowest -
-        1;
+    results.back().detectable = results.back().highest * degrees / likely.lowest - 1;
   }
   return results;
 }
 
-bool Perturbations::fits_gain(const Matrix& gain) const {
-  const Vector miss = total_rest_ / updates_ - product(gain - gain_, innovation_);
-  const double noise = 6 / std::sqrt(updates_ * static_cast<double>(expected_.cols())) + slack_;
-  return whitener_.size() > 0 &&
-         miss.norm() <=
-             noise * thin_svd(whitener_).values.cwiseInverse().norm() * std::sqrt(range_.cols()) +
-                 rounding_;
-}
-
-std::string Perturbations::describe() const {
-  if (std::isnan(off_range_)) return "A member is not a finite number.";
-  if (!fits_gain(gain_)) return "The members move by the wrong gain.";
+void Perturbations::describe(Finding& finding) const {
   const auto n = static_cast<double>(expected_.cols());
-  if (squares_.maxCoeff() < updates_ * n * (1e-6 + square(slack_))) {
-    return name_faults(
-        {centred() ? "the observations are not perturbed" : "all members share one perturbation"});
+  const std::vector<TestResult> results = tests(1e-3);
+  const auto failed = [&](Moment moment) {
+    return std::ranges::find_if(
+        results, [&](const TestResult& test) { return test.moment == moment && !test.passed(); });
+  };
+  const bool unspread = means_.size() > 0 && results[0].passed() &&
+                        squares_.maxCoeff() < updates_ * n * (1e-6 + square(slack_));
+  const Eigen::ArrayXd shared = squared_means_ / updates_ - (means_ / updates_).cwiseAbs2();
+  if (unspread && centred()) {
+    finding.fault = "the observations are not perturbed";
+  } else if (unspread && (shared > 0.1).all()) {
+    finding.fault = "all members share one perturbation";
+  } else if (failed(Moment::mean) != results.end()) {
+    const double ratio = 1 + total_rest_.dot(increment_) / updates_ / increment_.squaredNorm();
+    finding.diagnosis = "The mean of the members is wrong: its move towards the data is " +
+                        describe_ratio(ratio) + ".";
+  } else if (const auto test = failed(Moment::variance); test != results.end()) {
+    finding.diagnosis = "The mean of the members is right, but in one direction the variance of "
+                        "the perturbations is " +
+                        describe_ratio(test->observed) + ".";
+  } else {
+    finding.diagnosis = "The members do not move by K(y + ε − Hx), each for its own x and ε.";
   }
-  for (const TestResult& test : tests(1e-3)) {
-    if (test.moment != Moment::variance || test.passed()) continue;
-    return fmt::format("In one direction the perturbations have {} times the variance R; each must "
-                       "be drawn from N(0, R).",
-                       to_text(test.observed, 3));
-  }
-  return "Each member must move by K(y + ε − Hx) for its own x and ε. Is this a square-root "
-         "filter?";
 }
 
 }  // namespace bayescheck::judging

@@ -21,15 +21,38 @@ FilterProblem rescaled(FilterProblem problem, double scale) {
   return problem;
 }
 
-FilterProblem random_problem(Index states, Index data, int steps, Link link, Random& random) {
+FilterProblem random_problem(Index states, Index data, int steps, Link link, Random& random,
+                             bool changing = false) {
   FilterProblem problem{random_matrix(states, 1, random), random_covariance(states, random), link};
+  FilterStep step;
   for (int t = 0; t < steps; ++t) {
-    problem.steps.push_back({random_matrix(states, states, random),
-                             random_covariance(states, random), random_matrix(data, states, random),
-                             random_covariance(data, random), random_matrix(data, 1, random)});
+    if (t == 0 || changing) {
+      step = {random_matrix(states, states, random),
+              random_covariance(states, random),
+              random_matrix(data, states, random),
+              random_covariance(data, random),
+              {}};
+    }
+    step.y = random_matrix(data, 1, random);
+    problem.steps.push_back(step);
   }
-  if (steps > 3) problem.steps[2].y.setConstant(not_a_number);
   return problem;
+}
+
+void add_feature_tags(Case& which) {
+  const auto problem = problem_of<FilterProblem>(which);
+  const FilterStep& first = problem.steps[0];
+  add_tags(which.tags, {{tag::tanh, problem.link == Link::tanh},
+                        {tag::nonzero_mean, !problem.mean.isZero(0)},
+                        {"several-steps", problem.steps.size() > 1},
+                        {"long-series", problem.steps.size() > 20}});
+  for (const auto& [f, q, h, r, y] : problem.steps) {
+    add_model_tags(which.tags, problem.mean.size(), r);
+    add_tags(which.tags,
+             {{"coefficients", !f.isIdentity() || !h.isIdentity()},
+              {"time-varying", f != first.F || q != first.Q || h != first.H || r != first.R},
+              {"gaps", y.hasNaN()}});
+  }
 }
 
 void add_basic_cases(std::vector<Case>& cases, Link link) {
@@ -45,12 +68,14 @@ void add_basic_cases(std::vector<Case>& cases, Link link) {
   add("F and H other than 1");
   for (const double y : {-1.0, 0.5}) problem.steps.push_back(scalar_step(0.8, 0.25, 2, 3, y));
   add("several steps");
+  const FilterProblem steady = problem;
   problem.steps[1] = scalar_step(-1.5, 1, 0.5, 0.5, -1);
   add("matrices that change from step to step");
+  problem = steady;
   problem.steps[1].y[0] = not_a_number;
   add("a missing observation");
+  problem = steady;
   problem.steps[0].y[0] = problem.steps[2].y[0] = not_a_number;
-  problem.steps[1].y[0] = -1;
   add("missing observations at the start and the end");
 
   const Matrix identity = Matrix::Identity(2, 2);
@@ -106,8 +131,14 @@ std::vector<Case> judging::filter_cases(Link link, const JudgeOptions& options) 
   add_basic_cases(cases, Link::identity);
   if (link == Link::tanh) add_basic_cases(cases, link);
   cases.push_back({"more observations than states", random_problem(2, 4, 2, link, random)});
-  cases.push_back(
-      {"three states and every matrix changing", random_problem(3, 2, 5, link, random)});
+  FilterProblem gappy = random_problem(3, 2, 5, link, random);
+  cases.push_back({"three states", gappy});
+  gappy.steps[2].y.setConstant(not_a_number);
+  cases.push_back({"three states and a missing observation", gappy});
+  FilterProblem changing = random_problem(3, 2, 5, link, random, true);
+  cases.push_back({"three states and every matrix changing", changing});
+  changing.steps[2].y.setConstant(not_a_number);
+  cases.push_back({"changing matrices and a missing observation", changing});
   cases.push_back({"nine states", random_problem(9, 5, 2, link, random)});
 
   // Its variance falls slowly, which tempts a steady-state shortcut.
@@ -144,6 +175,7 @@ std::vector<Case> judging::filter_cases(Link link, const JudgeOptions& options) 
                Matrix::Ones(3, 3),
                Link::identity,
                {2, {identity, Matrix::Ones(3, 3), Matrix{{1, 2, 0}}, scalar(1), scalar(2)}}});
+  std::ranges::for_each(cases, add_feature_tags);
   return cases;
 }
 

@@ -10,84 +10,72 @@ namespace {
 
 using namespace judging;
 
-struct Mismatch {
-  Finding finding;
-  std::size_t steps;  // how many it takes to see it
-  std::function<Matrix(const FilterAnswer&)> quantity;
-  Matrix scales;
-};
-
-std::optional<Mismatch> first_mismatch(const FilterAnswer& observed, const FilterAnswer& expected,
-                                       double tolerance) {
-  const std::size_t steps = expected.means.size();
-  std::optional<Mismatch> found;
-  const auto check = [&](const std::string& what, std::size_t needed, const auto& quantity,
-                         const Matrix& scales) {
-    if (found) return;
-    if (auto finding = compare(what, quantity(observed), quantity(expected), scales, tolerance)) {
-      found = {*finding, needed, quantity, scales};
-    }
-  };
-  const auto check_states = [&](bool optional, auto means, auto covs) {
-    const char* kind = optional ? "smoothed " : "";
-    if (optional && (expected.*means).empty()) return;
-    for (std::size_t t = 0; t < steps; ++t) {
-      const auto check_list = [&](const char* name, auto list, const Matrix& scales) {
-        if (optional && (observed.*list).empty()) return;
-        if ((observed.*list).size() != steps) {
-          throw std::length_error(fmt::format("there must be {} {}{}s, but there are {}", steps,
-                                              kind, name, (observed.*list).size()));
-        }
-        check(
-            fmt::format("the {}{} at step {}", kind, name, t + 1), optional ? steps : t + 1,
-            [=](const FilterAnswer& answer) -> Matrix { return (answer.*list)[t]; }, scales);
-      };
-      check_list("mean", means, mean_scales((expected.*means)[t], (expected.*covs)[t]));
-      check_list("covariance", covs, covariance_scales((expected.*covs)[t]));
-    }
-  };
-  check_states(false, &FilterAnswer::means, &FilterAnswer::covs);
-  if (observed.loglik) {
-    check(
-        "the log-likelihood", steps,
-        [](const FilterAnswer& answer) -> Matrix { return scalar(*answer.loglik); },
-        scalar(std::abs(*expected.loglik) + static_cast<double>(steps)));
+std::string what_goes_wrong(const Mismatch& mismatch, const FilterProblem& problem,
+                            const FilterAnswer& observed, const FilterAnswer& expected,
+                            double tolerance) {
+  const auto& [finding, stage, t, of_mean] = mismatch;
+  if (stage == Stage::loglik) {
+    const double gap = finding.observed - finding.expected;
+    return fmt::format("Every mean and covariance is right, but the log-likelihood is {} too {}.",
+                       to_text(std::abs(gap), 4), gap > 0 ? "high" : "low");
   }
-  check_states(true, &FilterAnswer::smoothed_means, &FilterAnswer::smoothed_covs);
-  return found;
+  const bool smoothed = stage == Stage::smoothed;
+  const auto means = smoothed ? &FilterAnswer::smoothed_means : &FilterAnswer::means;
+  const auto covs = smoothed ? &FilterAnswer::smoothed_covs : &FilterAnswer::covs;
+  const Matrix& right = (expected.*covs)[t];
+  const auto covariance_is = [&](const Matrix& other) {
+    return !compare("", (observed.*covs)[t], other, covariance_scales(right), tolerance);
+  };
+  std::string text =
+      fmt::format("{} wrong output is the {} at step {}{}. ",
+                  smoothed ? "The filter is right. Going back, the smoother's first" : "The first",
+                  of_mean ? "mean" : "covariance", t + 1,
+                  problem.steps[t].y.hasNaN() ? ", which has no data" : "");
+  if (of_mean) {
+    text += describe_mean_error((observed.*means)[t], (expected.*means)[t], right);
+    if ((observed.*covs).empty()) return text;
+    if (covariance_is(right)) return text + " The covariance there is right.";
+    text += " The covariance there is wrong too. ";
+  }
+  text += describe_covariance_error((observed.*covs)[t], right, tolerance);
+  if (!smoothed && covariance_is(t > 0 ? observed.covs[t - 1] : problem.cov)) {
+    text += " It has not changed in this step.";
+  }
+  return text;
 }
 
-Outcome run_case(const Filter& filter, const Case& which, double tolerance) {
-  auto problem = problem_of<FilterProblem>(which);
+Outcome run_case(const Filter& filter, Trial& trial) {
+  const Case& which = trial.which;
+  const double tolerance = trial.tolerance;
+  const auto problem = problem_of<FilterProblem>(which);
   const FilterAnswer observed = filter(problem);
-  const auto mismatch = first_mismatch(observed, condition_jointly(problem), tolerance);
+  const FilterAnswer expected = condition_jointly(problem);
+  for (const Matrix& cov : observed.covs) trial.digits.add(cov);
+  const auto mismatch = first_mismatch(observed, expected, tolerance);
   if (!mismatch) return {};
-
   Finding finding = mismatch->finding;
-  const auto& quantity = mismatch->quantity;
-  if (std::isfinite(finding.observed)) {
-    finding.diagnosis = known_filter_fault(problem, [&](const FilterAnswer& faulty) {
-      return !compare("", quantity(faulty), quantity(observed), mismatch->scales, tolerance);
-    });
+  if (!std::isfinite(finding.observed)) return {finding};
+  trial.digits.excuse(finding);
+  finding.diagnosis = what_goes_wrong(*mismatch, problem, observed, expected, tolerance);
+  if (std::abs(finding.observed / finding.expected - 1) < 1e-4 && is_ordinary(which.tags)) {
+    add_sentence(finding, "The error is small: single precision needs a wider tolerance.");
   }
-  if (finding.diagnosis.empty() && std::abs(finding.observed / finding.expected - 1) < 1e-4 &&
-      !has_tag(which, tag::ill_conditioned)) {
-    finding.diagnosis = "The error is small: single precision needs a wider tolerance.";
-  }
-  if (mismatch->steps < problem.steps.size()) {
-    problem.steps.resize(mismatch->steps);
-    if (first_mismatch(filter(problem), condition_jointly(problem), tolerance)) {
-      finding.where = {which.feature, problem, which.tags};
-    }
-  }
-  return {.finding = finding};
+  return {finding, [=, &filter](Finding& wrong, Inquiry& inquiry) {
+            FilterProblem shorter = problem;
+            shorter.steps.resize(mismatch->step + 1);
+            if (mismatch->stage == Stage::filtered && shorter.steps.size() < problem.steps.size() &&
+                first_mismatch(filter(shorter), condition_jointly(shorter), tolerance)) {
+              wrong.where = {which.feature, shorter, which.tags};
+            }
+            wrong.fault = known_filter_fault(filter, observed, mismatch->stage, tolerance, inquiry);
+          }};
 }
 
-Judgement judge(const Filter& filter, Link link, const JudgeOptions& options) {
-  return examine({filter_cases(link, options), fields_in<FilterProblem>,
-                  [&](Trial& trial) { return run_case(filter, trial.which, trial.tolerance); },
-                  [&] { return excludes_relative_error(options.tolerance); }},
-                 options);
+Examination examination(const Filter& filter, Link link, const JudgeOptions& options) {
+  return {.cases = filter_cases(link, options),
+          .fields = fields_in<FilterProblem>,
+          .run = [=](Trial& trial) { return run_case(filter, trial); },
+          .defining = {tag::tanh}};
 }
 
 Fields reply_fields(FilterAnswer& a) {
@@ -104,19 +92,54 @@ Judge command(const char* name, const char* help, Link link) {
           .example = "-- python3 filter.py",
           .op = "filter",
           .problem = fields_in<FilterProblem>,
-          .run = [=](const Program& program, const JudgeOptions& options) {
-            return judge(asking<FilterProblem>(program, reply_fields), link, options);
+          .examination = [=](const Program& program, const JudgeOptions& options) {
+            return examination(asking<FilterProblem>(program, reply_fields), link, options);
           }};
 }
 
 }  // namespace
 
+std::optional<Mismatch> judging::first_mismatch(const FilterAnswer& observed,
+                                                const FilterAnswer& expected, double tolerance) {
+  const std::size_t steps = expected.means.size();
+  std::optional<Mismatch> found;
+  const auto check_states = [&](Stage stage, auto means, auto covs) {
+    const bool smoothed = stage == Stage::smoothed;
+    const char* kind = smoothed ? "smoothed " : "";
+    for (std::size_t k = 0; k < (expected.*means).size(); ++k) {
+      const std::size_t t = smoothed ? steps - 1 - k : k;
+      const auto check = [&](bool of_mean, auto list, const Matrix& scales) {
+        const char* name = of_mean ? "mean" : "covariance";
+        if (smoothed && (observed.*list).empty()) return;
+        if ((observed.*list).size() != steps) {
+          throw std::length_error(fmt::format("there must be {} {}{}s, but there are {}", steps,
+                                              kind, name, (observed.*list).size()));
+        }
+        const auto finding = compare(fmt::format("the {}{} at step {}", kind, name, t + 1),
+                                     (observed.*list)[t], (expected.*list)[t], scales, tolerance);
+        if (finding && !found) found = {*finding, stage, t, of_mean};
+      };
+      check(true, means, mean_scales((expected.*means)[t], (expected.*covs)[t]));
+      check(false, covs, covariance_scales((expected.*covs)[t]));
+    }
+  };
+  check_states(Stage::filtered, &FilterAnswer::means, &FilterAnswer::covs);
+  if (observed.loglik && !found) {
+    const double scale = std::abs(*expected.loglik) + static_cast<double>(steps);
+    const auto finding = compare("the log-likelihood", scalar(*observed.loglik),
+                                 scalar(*expected.loglik), scalar(scale), tolerance);
+    if (finding) found = {*finding, Stage::loglik, steps - 1, false};
+  }
+  check_states(Stage::smoothed, &FilterAnswer::smoothed_means, &FilterAnswer::smoothed_covs);
+  return found;
+}
+
 Judgement judge_filter(const Filter& filter, const JudgeOptions& options) {
-  return judge(filter, Link::identity, options);
+  return examine(examination(filter, Link::identity, options), options);
 }
 
 Judgement judge_extended(const Filter& filter, const JudgeOptions& options) {
-  return judge(filter, Link::tanh, options);
+  return examine(examination(filter, Link::tanh, options), options);
 }
 
 Judge judging::filter_judge() {

@@ -8,7 +8,6 @@ namespace bayescheck::judging {
 namespace {
 
 enum class Fault : std::uint8_t {
-  none,
   gain_omits_q,
   q_omitted,
   first_prediction_omitted,
@@ -21,6 +20,9 @@ enum class Fault : std::uint8_t {
   diagonal_q,
   diagonal_r,
   first_model_reused,
+  first_noise_reused,
+  joseph_without_r,
+  missing_skips_covariance,
   missing_as_zero,
   missing_skips_prediction,
   covariance_frozen,
@@ -28,6 +30,7 @@ enum class Fault : std::uint8_t {
   smoother_one_step_off,
   smoother_omitted,
   loglik_omits_constant,
+  loglik_constant_once,
   loglik_omits_determinant,
   loglik_of_last_step,
   loglik_negated,
@@ -38,7 +41,12 @@ enum class Fault : std::uint8_t {
   link_ignored,
 };
 
-constexpr std::pair<Fault, const char*> descriptions[]{
+struct Named {
+  Fault fault;
+  const char* name;
+};
+
+constexpr Named catalogue[]{
     {Fault::gain_omits_q, "the gain leaves out Q"},
     {Fault::q_omitted, "the prediction leaves out Q"},
     {Fault::first_prediction_omitted, "the first step updates without predicting"},
@@ -52,6 +60,9 @@ constexpr std::pair<Fault, const char*> descriptions[]{
     {Fault::diagonal_q, "only the diagonal of Q is used"},
     {Fault::diagonal_r, "only the diagonal of R is used"},
     {Fault::first_model_reused, "the matrices of the first step are used at every step"},
+    {Fault::first_noise_reused, "Q and R of the first step are used at every step"},
+    {Fault::joseph_without_r, "Joseph's form lacks its term KRKᵀ"},
+    {Fault::missing_skips_covariance, "a step with no data drops the predicted covariance"},
     {Fault::missing_as_zero, "a missing y is taken as 0"},
     {Fault::missing_skips_prediction, "a missing y skips the prediction too"},
     {Fault::covariance_frozen, "the covariance is frozen after the first step, as by a "
@@ -60,6 +71,7 @@ constexpr std::pair<Fault, const char*> descriptions[]{
     {Fault::smoother_one_step_off, "the smoother uses F and Q of the wrong step"},
     {Fault::smoother_omitted, "the smoother returns the filter's results"},
     {Fault::loglik_omits_constant, "the log-likelihood leaves out log 2π"},
+    {Fault::loglik_constant_once, "the log-likelihood counts log 2π once for several observations"},
     {Fault::loglik_omits_determinant, "the log-likelihood leaves out log det S"},
     {Fault::loglik_of_last_step, "the log-likelihood is that of the last step alone"},
     {Fault::loglik_negated, "the log-likelihood has the wrong sign"},
@@ -90,14 +102,16 @@ class FaultyFilter {
       const Vector earlier = mean_;
       const bool skipped = (has(Fault::first_prediction_omitted) && t == 0) ||
                            (has(Fault::missing_skips_prediction) && step.y.hasNaN());
+      const Matrix earlier_cov = cov_;
       if (!skipped) predict(step);
+      if (has(Fault::missing_skips_covariance) && step.y.hasNaN()) cov_ = earlier_cov;
       if (!step.y.hasNaN()) update(step, has(Fault::h_tangent_too_early) ? earlier : Vector(mean_));
       if (has(Fault::covariance_frozen) && t > 0) cov_ = answer_.covs[0];
       answer_.means.push_back(mean_);
       answer_.covs.push_back(cov_);
     }
     answer_.loglik = has(Fault::loglik_negated) ? -loglik_ : loglik_;
-    smooth();
+    if (problem_.link == Link::identity) smooth();
     return answer_;
   }
 
@@ -106,9 +120,9 @@ class FaultyFilter {
 
   [[nodiscard]] FilterStep misread(std::size_t t) const {
     FilterStep step = problem_.steps[t];
-    if (const FilterStep& first = problem_.steps[0];
-        has(Fault::first_model_reused) && first.y.size() == step.y.size()) {
-      step = {first.F, first.Q, first.H, first.R, step.y};
+    if (const FilterStep& first = problem_.steps[0]; first.y.size() == step.y.size()) {
+      if (has(Fault::first_model_reused)) step = {first.F, first.Q, first.H, first.R, step.y};
+      if (has(Fault::first_noise_reused)) step = {step.F, first.Q, step.H, first.R, step.y};
     }
     if (has(Fault::q_omitted)) step.Q.setZero();
     if (has(Fault::h_transposed) && step.H.rows() == step.H.cols()) step.H.transposeInPlace();
@@ -143,11 +157,13 @@ class FaultyFilter {
         (has(Fault::tangent_for_h) ? product(h, mean_) : product(step.H, apply_link(link_, mean_)));
     mean_ += product(gain, innovation);
     if (!has(Fault::covariance_not_updated)) cov_ -= product(gain, product(h, cov_));
+    if (has(Fault::joseph_without_r)) cov_ -= sandwich(gain, step.R);
 
     if (has(Fault::loglik_of_last_step)) loglik_ = 0;
     loglik_ -= sandwich(innovation.transpose(), inverse(s))(0, 0) / 2;
     if (!has(Fault::loglik_omits_constant)) {
-      loglik_ -= static_cast<double>(s.rows()) * std::log(2 * std::numbers::pi) / 2;
+      const Index count = has(Fault::loglik_constant_once) ? 1 : s.rows();
+      loglik_ -= static_cast<double>(count) * std::log(2 * std::numbers::pi) / 2;
     }
     if (!has(Fault::loglik_omits_determinant) && s.allFinite()) {
       loglik_ -= thin_svd(s).values.array().log().sum() / 2;
@@ -178,17 +194,30 @@ class FaultyFilter {
 
 }  // namespace
 
-std::string known_filter_fault(const FilterProblem& problem,
-                               const std::function<bool(const FilterAnswer&)>& fits) {
-  // If the textbook filter itself fits, so would each fault that this problem does not touch.
-  const bool textbook_fits = fits(FaultyFilter(problem, Fault::none).run());
-  std::vector<std::string> faults;
-  for (const auto& [fault, description] : descriptions) {
-    if (textbook_fits ? fault == Fault::cancellation : fits(FaultyFilter(problem, fault).run())) {
-      faults.emplace_back(description);
-    }
-  }
-  return name_faults(faults);
+std::string known_filter_fault(const Filter& filter, const FilterAnswer& observed, Stage stage,
+                               double tolerance, const Inquiry& inquiry) {
+  const auto gives = [&](Fault fault, const FilterProblem& problem, const FilterAnswer& answer) {
+    const auto mismatch = first_mismatch(answer, FaultyFilter(problem, fault).run(), tolerance);
+    return !mismatch || mismatch->stage > stage;
+  };
+  // The textbook filter has just the fault of cancellation. If it fits, so does each fault that
+  // this problem does not touch.
+  const auto failing = problem_of<FilterProblem>(inquiry.which);
+  const bool textbook_fits = gives(Fault::cancellation, failing, observed);
+  std::vector<Named> faults(std::begin(catalogue), std::end(catalogue));
+  std::erase_if(faults, [&](const Named& each) {
+    if (textbook_fits) return each.fault != Fault::cancellation;
+    if (each.fault == Fault::covariance_frozen && !has_tag(inquiry.which.tags, tag::units))
+      return true;
+    return !gives(each.fault, failing, observed);
+  });
+  return confirm(faults, inquiry.ordinary_witnesses(), inquiry.budget, [&](const Case& witness) {
+    const auto problem = problem_of<FilterProblem>(witness);
+    return [=, answer = filter(problem)](const Named& each) {
+      return gives(each.fault, problem, answer) || (each.fault == Fault::covariance_frozen &&
+                                                    gives(Fault::cancellation, problem, answer));
+    };
+  });
 }
 
 }  // namespace bayescheck::judging

@@ -1,8 +1,8 @@
 #include <bayescheck/check/engine/features.hpp>
+#include <bayescheck/check/engine/movement.hpp>
 #include <bayescheck/check/engine/statistical.hpp>
+#include <bayescheck/check/engine/tilt.hpp>
 #include <bayescheck/check/kernel/judge.hpp>
-
-#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -11,84 +11,83 @@ namespace {
 
 using namespace judging;
 
-constexpr double telling_score = 10;
-
-// If the kernel is reversible for w·π, then E[w(X)·g(X, Y)] = 0 for any antisymmetric g. Here g is
-// the sign of a move over w(X) + w(Y), for moves below the mean and above it.
-double imbalance(const Eigen::ArrayXd& x, const Eigen::ArrayXd& y, const RealFunction& jacobian) {
-  const Eigen::ArrayXd flows = (y - x).sign() / (1 + x.unaryExpr(jacobian) / y.unaryExpr(jacobian));
-  const Vector below = (x + y < 2 * x.mean()).select(flows, 0);
-  const Vector above = flows.matrix() - below;
-  return std::hypot(below.stableNormalized().sum(), above.stableNormalized().sum());
-}
-
-// A walk in log x or logit x that leaves out its Jacobian J is reversible for π/J in place of π.
-std::string known_kernel_fault(const Transitions& observed) {
-  std::vector<std::string> faults;
-  for (Index i = 0; i < observed.starts.rows() && observed.ends.allFinite(); ++i) {
-    const Eigen::ArrayXd x = observed.starts.row(i);
-    const Eigen::ArrayXd y = observed.ends.row(i);
-    if (imbalance(x, y, [](double) { return 1; }) < telling_score) continue;
-    const auto consider = [&](const char* scale, double highest, const RealFunction& jacobian) {
-      if (x.min(y).minCoeff() > 0 && x.max(y).maxCoeff() < highest &&
-          imbalance(x, y, jacobian) < fitting_score) {
-        faults.push_back(fmt::format(
-            "a walk in {} x{} has no Hastings ratio, which is the Jacobian of that scale", scale,
-            i));
-      }
-    };
-    consider("log", infinity, [](double u) { return u; });
-    consider("logit", 1, [](double u) { return u * (1 - u); });
+class KernelExperiment final : public Experiment {
+ public:
+  KernelExperiment(const Kernel& kernel, const Draw& exact, bool reversible, int threads,
+                   Random& random)
+      : kernel_(kernel),
+        exact_(exact),
+        reversible_(reversible),
+        threads_(threads),
+        random_(random) {
+    cost = {.most = 1 << 20, .draws = 2};
+    first = 900;  // a kernel gets one step here, so it needs more starts to be called stuck
+    enough = 4000;
   }
-  return name_faults(faults);
-}
 
-Outcome run_case(const Kernel& kernel, const Draw& exact, bool reversible,
-                 const JudgeOptions& options, Excluded& excluded) {
-  Random random(options.seed, "kernel");
-  Transitions moved;
-  Transitions unmoved;  // only its starts are used
-  const auto draw = [&](Index count) {
-    if (count == 0) return;
-    moved.append(run_kernel(kernel, exact, count, random, options.threads));
-    unmoved.append(run_kernel([](const Vector& x, Random& /*random*/) { return x; }, exact, count,
-                              random, options.threads));
-  };
-  const auto tests = [&](double level) {
-    const auto [ends, reference] = law_features(moved.ends, unmoved.starts);
+  void draw(Index count) override {
+    moved_.append(run_kernel(kernel_, exact_, count, random_, threads_));
+    unmoved_.append(run_kernel([](const Vector& x, Random& /*random*/) { return x; }, exact_, count,
+                               random_, threads_));
+  }
+
+  [[nodiscard]] std::vector<TestResult> tests(double level) const override {
     std::vector<TestResult> results =
-        test_same_law(ends, reference, reversible ? level / 2 : level);
-    if (reversible) {
-      std::ranges::move(test_reversibility(moved, level / 2), std::back_inserter(results));
+        test_same_law(moved_.ends, unmoved_.starts, names(), reversible_ ? level / 2 : level);
+    if (reversible_) {
+      std::ranges::move(test_reversibility(moved_, level / 2), std::back_inserter(results));
     }
     return results;
-  };
-  const Sequence sequence =
-      test_in_batches(options.alpha, options.draws / 2, enough_draws, draw, tests);
-  const char* diagnosis =
-      reversible ? "The kernel does not keep the law of the exact draws, or is not reversible."
-                 : "The kernel does not keep the law of the exact draws.";
-  Outcome outcome = sequence.failure ? Outcome{.finding = finding_of(*sequence.failure, diagnosis)}
-                                     : judge_movement(moved, 0, true);
-  if (sequence.failure) {
-    // The batch that shows a fault may be too small to name it.
-    draw(std::max<Index>(0, std::min(diagnostic_draws, options.draws / 2) - sequence.draws));
-    const std::string known = known_kernel_fault(moved);
-    if (!known.empty()) outcome.finding->diagnosis += " " + known;
   }
-  outcome.draws = 2 * moved.starts.cols();
-  excluded.add(sequence.guaranteed);
-  return outcome;
-}
+
+  Outcome assess(const std::vector<TestResult>& tests) override {
+    auto finding = difference_in_law(moved_.ends, unmoved_.starts, names(), tests);
+    if (!finding) {
+      Outcome outcome = judge_movement(moved_, 0);
+      outcome.excludes = excluded_by(tests);
+      return outcome;
+    }
+    add_sentence(*finding,
+                 reversible_
+                     ? "The kernel does not keep the law of the exact draws, or is not reversible."
+                     : "The kernel does not keep the law of the exact draws.");
+    if (!moved_.ends.allFinite()) return {finding};
+    return {finding, std::bind_front(&KernelExperiment::explain, this)};
+  }
+
+ private:
+  [[nodiscard]] Names names() const { return component_names(moved_.ends.rows()); }
+
+  void explain(Finding& finding, Inquiry& inquiry) const {
+    const Index dimension = moved_.ends.rows();
+    Transitions fresh;
+    Cost each{.most = cost.most};
+    measure_tilt(finding, std::min<Index>(262'144, 2'000'000 / dimension), [&](Index total) {
+      inquiry.budget.spend(total - fresh.starts.cols(), each, [&](Index count) {
+        fresh.append(run_kernel(kernel_, exact_, count, inquiry.random, threads_));
+      });
+      return std::vector<Terms>{component_terms(fresh, dimension)};
+    });
+  }
+
+  const Kernel& kernel_;
+  const Draw& exact_;
+  bool reversible_;
+  int threads_;
+  Random& random_;
+  Transitions moved_;
+  Transitions unmoved_;  // only its starts are used
+};
 
 Judgement judge_kernel(const Kernel& kernel, const Draw& exact, bool reversible,
                        const JudgeOptions& options) {
-  Excluded excluded;
-  const auto run = [&](Trial&) { return run_case(kernel, exact, reversible, options, excluded); };
-  return examine({{{reversible ? "reversibility" : "invariance"}},
-                  nullptr,
-                  run,
-                  [&] { return excluded.text(); }},
+  const auto begin = [&](Trial& trial) {
+    return std::make_unique<KernelExperiment>(kernel, exact, reversible, options.threads,
+                                              trial.random);
+  };
+  return examine({.cases = {{reversible ? "reversibility" : "invariance"}},
+                  .begin = begin,
+                  .measured = "the moved states"},
                  options);
 }
 

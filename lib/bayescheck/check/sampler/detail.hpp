@@ -3,6 +3,7 @@
 #include <bayescheck/check/engine/features.hpp>
 #include <bayescheck/check/engine/statistical.hpp>
 #include <bayescheck/check/sampler/judge.hpp>
+#include <bayescheck/check/transitions.hpp>
 
 namespace bayescheck {
 
@@ -10,46 +11,110 @@ schema::Fields fields_of(SamplerProblem& p);
 
 namespace judging {
 
-std::vector<Case> sampler_cases(const SamplerDemands& demands);
+inline constexpr const char* independence = "beta-1";  ///< a tag of the proposal, not of the target
+inline const Tags optional_sampler_tags{"bounds", "modes"};
+std::vector<Case> sampler_cases(const SamplerDemands& demands, const Tags& with);
+Demand are_powers(const Vector& powers);
 
-/// Runs the faulty kernels from the same starts, and names the one that fits best.
-std::string known_sampler_fault(const SamplerProblem& problem, const Transitions& observed,
-                                double tolerance, Random& random);
+/// One or two steps show the kernel itself. More let an error in its target build up.
+inline bool shows_kernel(const SamplerProblem& problem) {
+  return problem.steps <= 2;
+}
+
+/// A valid kernel may then freeze, and the components are tested together.
+inline bool has_many_dimensions(const SamplerProblem& problem) {
+  return problem.mean.size() > 8;
+}
+
+/// A function of (start, end), at each transition.
+struct Feature {
+  std::string name;
+  Eigen::ArrayXd values;
+};
 
 /// The posterior of a SamplerProblem, with exact draws and a plain Metropolis kernel of its own.
 class SamplerTarget {
  public:
   explicit SamplerTarget(const SamplerProblem& problem);
 
-  /// Only the identity link has one.
-  [[nodiscard]] const std::optional<Gaussian>& posterior() const { return posterior_; }
+  /// Null unless it is Gaussian, as with the identity link and no bounds.
+  [[nodiscard]] const Gaussian* posterior() const;
 
-  /// Under tanh they come from the prior, by rejection.
+  /// By rejection, unless it is Gaussian.
   [[nodiscard]] Matrix draw(Index count, Random& random) const;
+  [[nodiscard]] bool contains(const Eigen::Ref<const Vector>& x) const;
+
+  /// −log of the likelihood and of the prior, up to constants, and the gradients of their logs.
   [[nodiscard]] Vector potentials(const Matrix& points) const;
+  [[nodiscard]] Vector prior_potentials(const Matrix& points) const;
+  [[nodiscard]] Matrix likelihood_gradients(const Matrix& points, bool with_slopes = true) const;
+  [[nodiscard]] Matrix prior_gradients(const Matrix& points) const;
 
   /// v = m + contraction·(u − m) + drift + noise_factor·z is accepted by the difference of
-  /// potential_weight·Φ + prior_weight·(−log prior).
+  /// Φ + prior_weight·(−log prior).
   struct Recipe {
     double contraction;
     Vector drift;
     Matrix noise_factor;
-    double potential_weight = 1;
     double prior_weight = 0;
     bool barker = false;
   };
   [[nodiscard]] Recipe pcn() const;
   [[nodiscard]] Matrix advance(Matrix states, const Recipe& recipe, Random& random) const;
 
-  /// Functions of (start, end) that tell one kernel from another.
-  [[nodiscard]] Features kernel_features(const Transitions& transitions, double tolerance) const;
+  /// The whitened ξ of end = m + √(1 − β²)·(start − m) + ξ.
+  [[nodiscard]] Matrix pcn_noise(const Transitions& transitions) const;
+
+  /// Functions that tell one kernel from another.
+  [[nodiscard]] std::vector<Feature> kernel_features(const Transitions& transitions,
+                                                     double tolerance) const;
 
  private:
+  [[nodiscard]] Matrix predictions(const Matrix& points) const;
+
   SamplerProblem problem_;
   Gaussian prior_;
   Gaussian noise_;
-  std::optional<Gaussian> posterior_;
+  std::optional<Gaussian> unbounded_;  // the posterior without its bounds, under the identity link
 };
+
+struct SamplerAnswer {
+  Matrix states;
+  Matrix gradients{};  ///< empty if it gives none
+};
+using Subject = std::function<SamplerAnswer(const SamplerProblem&)>;
+
+/// Puts one problem to a sampler, with fresh starts each time, and keeps what comes back.
+struct Probe {
+  Probe(const Subject& sampler, const SamplerProblem& posed);
+
+  SamplerAnswer ask(Index count, Random& random);
+  void grow(Index total, Inquiry& inquiry);  ///< throws unless the states are finite
+  [[nodiscard]] Cost cost() const;
+
+  const Subject& subject;
+  SamplerProblem problem;  ///< the last request
+  SamplerTarget target;
+  Transitions moved;
+};
+
+/// Do the ends have this law? The results share `level`.
+std::vector<TestResult> test_ends(const Probe& probe, double level);
+
+/// For a failure of those tests, a mean, variance, correlation or quantile that is wrong.
+Finding difference_of_ends(const Probe& probe, const TestResult& failure, Random random);
+
+/// The first of the gradients at these starts that is wrong, if any is.
+std::optional<Finding> wrong_gradient(const Matrix& starts, const Matrix& observed,
+                                      const Matrix& expected, double tolerance);
+
+/// Adds the target that the kernel keeps, if one term explains it. `patience` multiplies the steps.
+void measure_target(Finding& finding, const Subject& subject, Index patience, Inquiry& inquiry);
+
+/// The known fault that fits the subject's answers to the failing case and to the others.
+std::string known_pcn_fault(const Subject& subject, bool must_be_pcn, double tolerance,
+                            Inquiry& inquiry);
+std::string known_gradient_fault(const Subject& subject, double tolerance, Inquiry& inquiry);
 
 }  // namespace judging
 }  // namespace bayescheck

@@ -14,16 +14,21 @@ namespace {
 using namespace schema;
 
 Json encode_field(const Field& field) {
-  const auto each = [](const auto& items) {
+  const auto turned = [&](const Matrix& x) {
+    return encode((field.traits & points) != 0 ? Matrix(x.transpose()) : x);
+  };
+  const auto each = [](const auto& items, const auto& to_json) {
     Json json = Json::array();
-    for (const auto& item : items) json.push_back(encode(item));
+    for (const auto& item : items) json.push_back(to_json(item));
     return json;
   };
   const Overloads to_json{
       [&](Vector* x) { return (field.traits & gap) != 0 && x->hasNaN() ? Json() : encode(*x); },
-      [&](Matrix* x) { return encode((field.traits & points) != 0 ? Matrix(x->transpose()) : *x); },
-      [&](std::vector<Vector>* x) { return each(*x); },
-      [&](std::vector<Matrix>* x) { return each(*x); },
+      [&](Matrix* x) { return turned(*x); },
+      [&](std::vector<Vector>* x) {
+        return each(*x, [](const Vector& item) { return encode(item); });
+      },
+      [&](std::vector<Matrix>* x) { return each(*x, turned); },
       [](const Choice& x) { return Json(x.names[*x.index]); },
       [](const Group& x) { return encode(x.fields()); },
       [](const List& x) {
@@ -56,6 +61,10 @@ Matrix read_numbers(const JsonValue& json, const Field& field, Reading& reading)
   }
   std::vector<Index> shape;
   const Json* part = &json.tree();
+  if (field.shape.size() == 2 && part->is_array() && !part->empty() && !part->front().is_array() &&
+      reading.sizes.contains(field.shape[1]) && reading.sizes[field.shape[1]] > 1) {
+    reading.sizes.try_emplace(field.shape[0], 1);  // a flat list is one row
+  }
   for (const char letter : field.shape) {
     json.demand(!part->is_array() || !part->empty(), "lists that are not empty");
     const Index length = part->is_array() ? std::ssize(*part) : 1;
@@ -68,7 +77,8 @@ Matrix read_numbers(const JsonValue& json, const Field& field, Reading& reading)
       shape.empty() ? "a number" : fmt::format("numbers in the shape {}", fmt::join(shape, " × ")));
   const Index columns = shape.empty() ? 1 : shape[0];
   const auto result = Matrix::Map(numbers.data(), std::ssize(numbers) / columns, columns);
-  json.demand(!reading.finite || result.allFinite(), "finite numbers");
+  json.demand(!reading.finite || (field.traits & holes) != 0 || result.allFinite(),
+              "finite numbers");
   return result;
 }
 
@@ -145,11 +155,21 @@ Json encode(const Matrix& numbers) {
 
 Json encode(const Fields& fields) {
   Json json = Json::object();
-  for (const Field& field : fields) json[field.name] = encode_field(field);
+  for (const Field& field : fields) {
+    Json value = encode_field(field);
+    if ((field.traits & omissible) == 0 || value != Json::array())
+      json[field.name] = std::move(value);
+  }
   return json;
 }
 
 void decode(const JsonValue& json, const Fields& fields, Reading reading) {
+  for (const std::string& key : reading.closed ? json.keys() : std::vector<std::string>()) {
+    if (std::ranges::count(fields, key, &Field::name) > 0) continue;
+    std::vector<std::string> known(fields.size());
+    std::ranges::transform(fields, known.begin(), &Field::name);
+    json[key].fail(fmt::format("is an unknown key; the keys are {}", fmt::join(known, ", ")));
+  }
   for (const Field& field : fields) {
     // A null that stands for one number is a NaN.
     const bool absent =

@@ -51,6 +51,7 @@ class JsonValue {
 struct Reading {
   std::map<char, Index> sizes{};  ///< by the letters of the shapes; the JSON decides any others
   bool finite = true;             ///< if not, null is read as NaN
+  bool closed = false;            ///< a key that is no field is refused
 };
 void decode(const JsonValue& json, const schema::Fields& fields, Reading reading = {});
 

@@ -1,3 +1,4 @@
+#include <bayescheck/check/engine/budget.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/io/escape.hpp>
 #include <bayescheck/io/process/conversation.hpp>
@@ -5,7 +6,6 @@
 #include <fmt/format.h>
 
 #include <cerrno>
-#include <chrono>
 #include <fcntl.h>
 #include <poll.h>
 #include <utility>
@@ -17,9 +17,7 @@ constexpr std::size_t kept_error_bytes = 4000;
 constexpr std::size_t most_error_bytes = 64 << 20;  // for each request
 constexpr double tick = 0.05;                       // seconds between looks at whether it has ended
 
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
+using judging::now;
 
 bool is_blank(std::string_view text) {
   return text.find_first_not_of(" \t\r\n") == std::string_view::npos;
@@ -27,18 +25,27 @@ bool is_blank(std::string_view text) {
 
 }  // namespace
 
-Conversation::Conversation(std::vector<std::string> command, double timeout_seconds)
-    : timeout_(timeout_seconds) {
+Conversation::Conversation(std::vector<std::string> command, double timeout, double seconds)
+    : command_(std::move(command)), timeout_(timeout), end_(now() + seconds) {
+  start();
+}
+
+Conversation::~Conversation() {
+  stop();
+}
+
+void Conversation::start() {
   const auto [in, out, errors] = std::array{open_pipe(), open_pipe(), open_pipe()};
   std::signal(SIGPIPE, SIG_IGN);
-  process_ = Process::start(std::move(command), {in[0], out[1], errors[1]});
+  process_ = Process::start(command_, {in[0], out[1], errors[1]});
   for (const int theirs : {in[0], out[1], errors[1]}) close(theirs);
   streams_ = {in[1], out[0], errors[0]};
   for (const int descriptor : streams_) fcntl(descriptor, F_SETFL, O_NONBLOCK);
 }
 
-Conversation::~Conversation() {
+void Conversation::stop() {
   process_.reset();
+  received_.clear();
   for (const Stream stream : {input, output, error}) close_stream(stream);
 }
 
@@ -83,6 +90,11 @@ std::string Conversation::how_it_ended() {
 }
 
 std::string Conversation::ask(const std::string& request) {
+  if (now() > end_) throw OutOfBudget(judging::clock_ended);
+  if (std::exchange(timed_out_, false)) {
+    stop();
+    start();
+  }
   const std::size_t most_reply_bytes = (4 << 20) + 20 * request.size();
   std::string_view unsent = request;
   std::size_t searched = 0;
@@ -99,6 +111,7 @@ std::string Conversation::ask(const std::string& request) {
         throw BrokenSubject("the program printed more than one line for each request: " +
                             excerpt(unsent.empty() ? received_ : line));
       }
+      answered_ = true;
       return line;
     }
     searched = received_.size();
@@ -112,12 +125,16 @@ std::string Conversation::ask(const std::string& request) {
           fmt::format("the program floods its standard error: over {} MiB without a reply",
                       most_error_bytes >> 20));
     }
-    if (now() > deadline) {
-      timed_out_ = true;
-      throw TimedOut(fmt::format("the program did not answer within {} s. Does it end each reply "
-                                 "with a newline, and flush its output? "
-                                 "--timeout gives it longer",
-                                 to_text(timeout_)));
+    timed_out_ = now() > std::min(deadline, end_);
+    if (timed_out_ && end_ < deadline) {
+      throw OutOfBudget(
+          std::string(judging::clock_ended) +
+          (answered_ ? "" : ". The program never answered: does it flush its output?"));
+    }
+    if (timed_out_) {
+      throw TimedOut(fmt::format(
+          "the program did not answer within {} s. {}--timeout gives it longer", to_text(timeout_),
+          answered_ ? "" : "Does it end each reply with a newline, and flush its output? "));
     }
     const bool had_ended = process_->end().has_value();
     if (streams_[output] < 0 || (!pump(unsent, tick) && had_ended)) {

@@ -8,11 +8,12 @@ namespace bayescheck {
 /// A user's program, which answers each line of its input with one line.
 class Conversation {
  public:
-  Conversation(std::vector<std::string> command, double timeout_seconds);
+  /// `timeout` is for each request, and `seconds` for all.
+  Conversation(std::vector<std::string> command, double timeout, double seconds);
   ~Conversation();
 
-  /// Throws TimedOut, or BrokenSubject if the program ends, floods or prints more than it was
-  /// asked.
+  /// Throws TimedOut, after which the next request starts the program anew; OutOfBudget; or
+  /// BrokenSubject if the program ends, floods or prints more than it was asked.
   std::string ask(const std::string& request);
 
   /// Closes its input, and gives it a moment to end by itself.
@@ -24,13 +25,19 @@ class Conversation {
  private:
   enum Stream : std::uint8_t { input, output, error };
 
+  void start();
+  void stop();
+
   /// Waits until a stream is ready, and serves it. Returns false if none was.
   bool pump(std::string_view& unsent, double seconds);
   void close_stream(Stream stream);
   [[nodiscard]] std::string how_it_ended();
 
+  std::vector<std::string> command_;
   std::unique_ptr<Process> process_;
   double timeout_;
+  double end_;
+  bool answered_ = false;
   bool timed_out_ = false;
   std::array<int, 3> streams_{-1, -1, -1};
   std::string received_;

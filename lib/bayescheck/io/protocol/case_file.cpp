@@ -43,7 +43,8 @@ Case decode_case(JsonValue json, const Judge& judge, const Fields& settings) {
   if (json["op"].text() != judge.op) {
     json["op"].fail(fmt::format("belongs to another kind of check; this one sends {}", judge.op));
   }
-  decode(json, judge.problem(which.problem));
+  std::string op;
+  decode(json, Fields{{"op", &op}} + judge.problem(which.problem), {.closed = true});
   return which;
 }
 

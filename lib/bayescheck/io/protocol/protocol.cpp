@@ -33,6 +33,14 @@ std::string with_nulls_for_non_finite(std::string_view line) {
   return text;
 }
 
+// R's jsonlite writes a text as a list of one.
+std::optional<std::string> reason(const JsonValue& reply, const std::string& key) {
+  if (!reply.has(key) || reply.tree()[key].is_null()) return std::nullopt;
+  const Json& value = reply.tree()[key];
+  const bool boxed = value.is_array() && value.size() == 1;
+  return excerpt((boxed ? reply.list(key)[0] : reply[key]).text(), 300);
+}
+
 }  // namespace
 
 Json encode_request(const Judge& judge, const Fields& request) {
@@ -47,8 +55,11 @@ void read_reply(std::string_view line, const Fields& request, const Fields& repl
                      "\". Other text belongs on standard error");
   }
   const JsonValue json = JsonValue::parse(with_nulls_for_non_finite(line), "the reply");
-  if (json.has("unsupported")) throw Unsupported(excerpt(json["unsupported"].text()));
-  decode(json, reply, {.sizes = sizes_of(request), .finite = false});
+  std::string why;
+  const Fields refusals{{"error", &why, "", fresh}, {"unsupported", &why, "", fresh}};
+  if (const auto error = reason(json, "error")) throw ReportedError(*error);
+  if (const auto unsupported = reason(json, "unsupported")) throw Unsupported(*unsupported);
+  decode(json, reply + refusals, {.sizes = sizes_of(request), .finite = false, .closed = true});
 }
 
 Program remote(const Judge& judge, Conversation& conversation) {
@@ -63,6 +74,8 @@ Program remote(const Judge& judge, Conversation& conversation) {
     };
     try {
       read_reply(conversation.ask(line), request, reply);
+    } catch (const OutOfBudget&) {
+      throw;
     } catch (const TimedOut& error) {
       throw TimedOut(in_context(error));
     } catch (const BrokenSubject& error) {

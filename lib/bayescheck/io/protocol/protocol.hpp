@@ -10,8 +10,13 @@ namespace bayescheck::protocol {
 
 Json encode_request(const judging::Judge& judge, const schema::Fields& request);
 
+/// The reply {"error": …}, which is a wrong answer.
+struct ReportedError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 /// NaN and Infinity, which JSON lacks and many languages write, are read as NaN, and so is null.
-/// Throws Unsupported if the line says so, and an InputError if it is malformed.
+/// Throws Unsupported or ReportedError if the line says so, and an InputError if it is malformed.
 void read_reply(std::string_view line, const schema::Fields& request, const schema::Fields& reply);
 
 /// Any fault of the exchange is a BrokenSubject, with the request and the program's last words.

@@ -1,0 +1,31 @@
+#pragma once
+
+// A program that prints too few digits gives wrong numbers from right code.
+
+#include <bayescheck/check/judgement.hpp>
+
+namespace bayescheck::judging {
+
+/// Ends an examination as inconclusive.
+struct Rounded : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The most digits that any answer has had.
+class Digits {
+ public:
+  void add(const Matrix& answer);
+
+  /// The gap between two numbers of this size that it could print, or 0 if it does not round.
+  [[nodiscard]] double step(double size) const;
+
+  /// Throws Rounded if that step is at least `gap`.
+  void excuse(double gap, double size) const;
+  void excuse(const Finding& finding) const;
+
+ private:
+  int significant_ = 0;
+  int decimals_ = 0;
+};
+
+}  // namespace bayescheck::judging

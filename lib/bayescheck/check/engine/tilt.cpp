@@ -1,0 +1,182 @@
+#include <bayescheck/check/engine/features.hpp>
+#include <bayescheck/check/engine/statistical.hpp>
+#include <bayescheck/check/engine/tilt.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace bayescheck::judging {
+namespace {
+
+using Array = Eigen::ArrayXd;
+
+constexpr std::size_t most_candidates = 16;
+constexpr double aim = 0.03;         // for the relative error of a coefficient
+constexpr double acceptable = 0.05;  // when the draws run out
+
+const Term* find(const Terms& terms, const std::string& name) {
+  const auto term = std::ranges::find(terms, name, &Term::name);
+  return term == terms.end() ? nullptr : &*term;
+}
+
+double score(const Array& terms) {
+  const double norm = terms.matrix().norm();
+  return norm == 0 ? 0 : std::abs(terms.sum()) / norm;
+}
+
+// Newton's method for Σ log σ(c·Δt), whose steps rise to the maximum from 0.
+void regress(Tilt& tilt, const std::vector<Terms>& samples) {
+  tilt.coefficient = 0;
+  for (int round = 0; round < 30; ++round) {
+    double slope = 0;
+    double information = 0;
+    for (const Terms& terms : samples) {
+      const Term* term = find(terms, tilt.term);
+      if (term == nullptr) continue;
+      const Array change = term->after - term->before;
+      const Array reversal = (1 + (tilt.coefficient * change).exp()).inverse();
+      slope += (change * reversal).sum();
+      information += (change.square() * reversal * (1 - reversal)).sum();
+    }
+    tilt.error = 1 / std::sqrt(information);
+    tilt.coefficient += slope / information;
+    if (!(std::abs(slope) * tilt.error > 0.01)) return;
+  }
+}
+
+// The largest score of w·Δf, over the term itself and over what each other f adds to it.
+double misfit(const Term& term, const Terms& terms, const Array& weights) {
+  const Array own = weights * (term.after - term.before);
+  const double size = own.square().sum();
+  double worst = score(own);
+  for (const Term& other : terms) {
+    const Array flow = weights * (other.after - other.before);
+    const Array rest = flow - (size > 0 ? (flow * own).sum() / size : 0) * own;
+    if (rest.square().sum() > 1e-12 * flow.square().sum()) worst = std::max(worst, score(rest));
+  }
+  return worst;
+}
+
+// w·Δf has the mean 0 for w = σ(−Δr) if the kernel is reversible for π·e^r, and for w = e^r(start)
+// if it only keeps that law. The second says little where a few weights dominate.
+bool explains(const Tilt& tilt, const Terms& terms) {
+  const Term* term = find(terms, tilt.term);
+  if (term == nullptr) return true;
+  const Array r = tilt.coefficient * term->before;
+  const Array reversal = (1 + (tilt.coefficient * term->after - r).exp()).inverse();
+  if (misfit(*term, terms, reversal) < fitting_score) return true;
+  const Array weights = (r - r.maxCoeff()).exp();
+  return square(weights.mean()) > weights.square().mean() / 2 &&
+         misfit(*term, terms, weights) < fitting_score;
+}
+
+// The terms that drift most.
+std::vector<Tilt> candidates_in(const Terms& terms) {
+  std::vector<std::pair<double, std::string>> drifts;
+  for (const Term& term : terms) {
+    if (!term.prefix.empty()) drifts.emplace_back(-score(term.after - term.before), term.name);
+  }
+  std::ranges::sort(drifts);
+  drifts.resize(std::min(drifts.size(), most_candidates));
+  std::vector<Tilt> candidates;
+  for (const auto& [drift, name] : drifts) candidates.push_back({name, 0, 0});
+  return candidates;
+}
+
+double relative_error(const Tilt& tilt) {
+  return tilt.error / std::abs(tilt.coefficient);
+}
+
+void report(Finding& finding, const Tilt& tilt, const Term& term) {
+  const int decimals = std::max(0, 1 - static_cast<int>(std::floor(std::log10(3 * tilt.error))));
+  finding.tilt = tilt;
+  add_sentence(finding,
+               fmt::format("Here it samples {0}{1:.{4}f}{2} (± {3:.{4}f}).", term.prefix,
+                           term.offset + tilt.coefficient, term.suffix, tilt.error, decimals));
+  for (const auto& [coefficient, fault] : term.faults) {
+    if (std::abs(tilt.coefficient - coefficient) < 3 * tilt.error) finding.fault = fault;
+  }
+}
+
+}  // namespace
+
+Terms component_terms(const Transitions& transitions, Index components) {
+  const Names names = component_names(components);
+  Terms terms;
+  for (Index i = 0; i < components; ++i) {
+    const std::string& name = names[i];
+    const Array x = transitions.starts.row(i);
+    const Array y = transitions.ends.row(i);
+    const auto add_jacobian = [&](const char* scale, const std::string& of, const auto& jacobian) {
+      if (!(jacobian(x).min(jacobian(y)).minCoeff() > 0)) return;
+      terms.push_back(
+          {"log " + of,
+           jacobian(x).log(),
+           jacobian(y).log(),
+           "the posterior × " + of + "^",
+           0,
+           "",
+           {{-1, fmt::format("a walk in {} {} lacks the Jacobian of that scale", scale, name)}}});
+    };
+    terms.push_back({name, x, y, "the posterior × exp(", 0, "·" + name + ")"});
+    terms.push_back(
+        {name + "^2", x.square(), y.square(), "the posterior × exp(", 0, "·" + name + "²)"});
+    add_jacobian("log", name, [](const Array& u) { return u; });
+    add_jacobian("logit", fmt::format("({0}·(1 − {0}))", name),
+                 [](const Array& u) -> Array { return u * (1 - u); });
+
+    const double mean = x.mean();
+    const double sd = std::sqrt((x - mean).square().mean());
+    if (sd == 0) continue;
+    const auto add_test = [&](const auto& f) {
+      terms.push_back({"", f((x - mean) / sd), f((y - mean) / sd)});
+    };
+    add_test([](const Array& z) -> Array { return (2 * z).max(-1).min(1); });
+    add_test([](const Array& z) -> Array { return z.abs().min(1); });
+    if (i > 0) {
+      const auto paired = [&](const Array& own, const Matrix& all) -> Array {
+        return (own - mean) *
+               (all.row(i - 1).transpose().array() - transitions.starts.row(i - 1).mean());
+      };
+      terms.push_back({"", paired(x, transitions.starts), paired(y, transitions.ends)});
+    }
+  }
+  return terms;
+}
+
+void measure_tilt(Finding& finding, Index most,
+                  const std::function<std::vector<Terms>(Index)>& grow) {
+  constexpr Index least = 2048;
+  std::vector<Terms> samples = grow(least);
+  std::vector<Tilt> candidates = candidates_in(samples[0]);
+  const auto is_known_to = [&](double error) {
+    return candidates.size() == 1 && relative_error(candidates[0]) <= error;
+  };
+  for (Index n = least;; n *= 2) {
+    for (Tilt& tilt : candidates) regress(tilt, samples);
+    std::erase_if(candidates, [&](const Tilt& tilt) {
+      return find(samples[0], tilt.term) == nullptr || !std::isfinite(tilt.coefficient) ||
+             !std::ranges::all_of(samples,
+                                  [&](const Terms& terms) { return explains(tilt, terms); });
+    });
+    // Errors fall as 1/√n, and the coefficient may be two errors larger than it seems.
+    const bool within_reach = std::ranges::any_of(candidates, [&](const Tilt& tilt) {
+      return (1 / relative_error(tilt) + 2) *
+                 std::sqrt(static_cast<double>(most) / static_cast<double>(n)) >
+             1 / acceptable;
+    });
+    if (is_known_to(aim) || !within_reach || 2 * n > most) break;
+    try {
+      samples = grow(2 * n);
+    } catch (const OutOfBudget&) {
+      if (!is_known_to(acceptable)) throw;
+      break;
+    }
+  }
+  if (is_known_to(acceptable))
+    report(finding, candidates[0], *find(samples[0], candidates[0].term));
+}
+
+}  // namespace bayescheck::judging

@@ -1,0 +1,33 @@
+#pragma once
+
+// The target that a kernel really keeps. If it is reversible for π·e^r and its starts come from π,
+// then a pair {x, x'} came as x → x' with the odds e^(r(x') − r(x)), after any number of steps. So
+// a logistic regression on the change of a term t gives its coefficient in r.
+
+#include <bayescheck/check/engine/engine.hpp>
+#include <bayescheck/check/transitions.hpp>
+
+namespace bayescheck::judging {
+
+/// A function of the state, at the starts and the ends of some transitions.
+struct Term {
+  std::string name;
+  Eigen::ArrayXd before, after;
+  /// In words, the target is `prefix`, then `offset` plus the coefficient, then `suffix`. A term
+  /// with no prefix explains nothing, and serves only to test those that do.
+  std::string prefix{};
+  double offset = 0;
+  std::string suffix{};
+  std::vector<std::pair<double, std::string>> faults{};  ///< by their coefficients
+};
+using Terms = std::vector<Term>;
+
+/// x, x², log x and the like, for each of so many components.
+Terms component_terms(const Transitions& transitions, Index components);
+
+/// Adds the tilt to a finding, if one term alone explains every sample. `grow(n)` draws afresh, to
+/// n transitions or so in each sample, and gives their terms; the failing problem's come first.
+void measure_tilt(Finding& finding, Index most,
+                  const std::function<std::vector<Terms>(Index)>& grow);
+
+}  // namespace bayescheck::judging

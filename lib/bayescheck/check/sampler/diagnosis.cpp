@@ -1,0 +1,234 @@
+#include "detail.hpp"
+#include <bayescheck/check/engine/tilt.hpp>
+
+#include <algorithm>
+#include <list>
+
+namespace bayescheck::judging {
+namespace {
+
+using Problem = SamplerProblem;
+using Recipe = SamplerTarget::Recipe;
+
+constexpr std::size_t most_witnesses = 4;
+constexpr const char* whole_posterior = "logposterior";
+
+// Those with every feature of the failing case, so that they share its fault.
+std::vector<Case> relatives(const Inquiry& inquiry) {
+  std::vector<Case> cases;
+  for (const Case& witness : inquiry.witnesses) {
+    const auto problem = problem_of<SamplerProblem>(witness);
+    const bool related = std::ranges::all_of(
+        inquiry.which.tags, [&](const std::string& tag) { return tag == independence || has_tag(witness.tags, tag); });
+    const bool wanted =
+        is_ordinary(witness.tags) ? cases.size() < most_witnesses : has_many_dimensions(problem);
+    if (related && wanted && !shows_kernel(problem)) cases.push_back(witness);
+  }
+  return cases;
+}
+
+// A draw in many dimensions tells more, and costs more.
+Index draws_on(const SamplerProblem& problem, Index usual) {
+  return has_many_dimensions(problem) ? usual / 4 : usual;
+}
+
+Probe one_step_of(const Subject& subject, const Case& which) {
+  auto problem = problem_of<SamplerProblem>(which);
+  problem.steps = 1;
+  return {subject, problem};
+}
+
+Terms terms_of(const Probe& probe) {
+  const auto& [starts, ends] = probe.moved;
+  const SamplerTarget& target = probe.target;
+  const Term loglik{"loglik",
+                    -target.potentials(starts),
+                    -target.potentials(ends),
+                    "prior × likelihood^",
+                    1,
+                    "",
+                    {{1, "the likelihood counts twice, as when the potential lacks its factor 1/2"},
+                     {-0.5, "the log-likelihood is halved"},
+                     {-1, "the likelihood is ignored, as when every proposal is accepted"},
+                     {-2, "the likelihood ratio is upside down"}}};
+  const Term logprior{"logprior",
+                      -target.prior_potentials(starts),
+                      -target.prior_potentials(ends),
+                      "prior^",
+                      1,
+                      " × likelihood",
+                      {{1, "the prior counts twice"}, {-1, "the prior is left out"}}};
+  Terms terms = component_terms(probe.moved, std::min<Index>(starts.rows(), 3));
+  terms.push_back(loglik);
+  terms.push_back(logprior);
+  terms.push_back({whole_posterior, loglik.before + logprior.before, loglik.after + logprior.after,
+                   "the posterior^", 1});
+  return terms;
+}
+
+struct PcnFault {
+  std::string name;
+  std::function<void(Recipe&, const SamplerProblem&)> change = nullptr;
+  std::function<void(SamplerProblem&)> misread = nullptr;
+  double reach = fitting_score;  // the misfit up to which it may be the cause
+};
+
+// Faults in the acceptance ratio are not here, since each is a tilt.
+std::vector<PcnFault> pcn_faults() {
+  return {
+      {.name = "", .reach = 2 * fitting_score},  // a fault must stand well apart from pCN itself
+      {"the proposal is not centred on the prior mean: its noise has that mean",
+       [](Recipe& r, const Problem& p) { r.drift = (p.beta - 1 + r.contraction) * p.mean; }},
+      {"the proposal is not centred on the prior mean: it contracts towards 0",
+       [](Recipe& r, const Problem& p) { r.drift = (r.contraction - 1) * p.mean; }},
+      {"√(1 − β) stands for √(1 − β²)",
+       [](Recipe& r, const Problem& p) { r.contraction = std::sqrt(1 - p.beta); }},
+      {"1 − β² lacks its square root",
+       [](Recipe& r, const Problem& p) { r.contraction = 1 - square(p.beta); }},
+      {"the noise is multiplied by the covariance, in place of its square root",
+       [](Recipe& r, const Problem& p) { r.noise_factor = p.beta * p.cov; }},
+      {"the Cholesky factor is transposed",
+       [](Recipe& r, const Problem&) { r.noise_factor.transposeInPlace(); }},
+      {"only the diagonal of the prior covariance is used", nullptr,
+       [](Problem& p) { p.cov = Matrix(p.cov.diagonal().asDiagonal()); }},
+      {"only the diagonal of R is used", nullptr,
+       [](Problem& p) { p.R = Matrix(p.R.diagonal().asDiagonal()); }},
+      {"the link is ignored", nullptr, [](Problem& p) { p.link = Link::identity; }}};
+}
+
+// These keep the posterior, so they explain only why a kernel is not pCN.
+std::vector<PcnFault> other_kernels() {
+  return {{"the kernel is a random walk",
+           [](Recipe& r, const Problem&) { r.contraction = r.prior_weight = 1; }},
+          {"Barker's rule stands for the Metropolis rule",
+           [](Recipe& r, const Problem&) { r.barker = true; }}};
+}
+
+// On a flat likelihood pCN accepts every proposal, so one step shows the size of its noise.
+std::optional<PcnFault> noise_of_another_size(const Subject& subject, const Case& flat,
+                                              Inquiry& inquiry) {
+  Probe probe = one_step_of(subject, flat);
+  try {
+    probe.grow(probe.cost().least, inquiry);
+    if (!changes(probe.moved).all()) return std::nullopt;
+    probe.grow(4096, inquiry);
+  } catch (const Unsupported&) {
+    return std::nullopt;
+  }
+  const double scale =
+      std::sqrt(probe.target.pcn_noise(probe.moved).array().square().mean()) / probe.problem.beta;
+  const double percent = std::round(100 * std::abs(scale - 1));
+  return PcnFault{percent == 0 ? ""
+                               : "the proposal's noise is about " + to_text(percent) +
+                                     (scale > 1 ? "% too large" : "% too small"),
+                  [=](Recipe& r, const SamplerProblem&) { r.noise_factor *= scale; }};
+}
+
+// The largest gap, in errors, between the observed step and that of a pCN with this fault.
+double misfit(const PcnFault& fault, const Probe& probe, double tolerance, Random& random) {
+  SamplerProblem problem = probe.problem;
+  if (fault.misread) fault.misread(problem);
+  const SamplerTarget faulty(problem);
+  Recipe recipe = faulty.pcn();
+  if (fault.change) fault.change(recipe, problem);
+  const Matrix& starts = probe.moved.starts;
+  const auto seen = probe.target.kernel_features(probe.moved, tolerance);
+  const auto simulated =
+      probe.target.kernel_features({starts, faulty.advance(starts, recipe, random)}, tolerance);
+  double worst = 0;
+  for (std::size_t k = 0; k < seen.size(); ++k) {
+    worst = std::max(worst,
+                     std::abs((seen[k].values - simulated[k].values).matrix().normalized().sum()));
+  }
+  return worst;
+}
+
+}  // namespace
+
+void measure_target(Finding& finding, const Subject& subject, Index patience, Inquiry& inquiry) {
+  std::list<Probe> probes;
+  std::vector<Case> cases = relatives(inquiry);
+  cases.insert(cases.begin(), inquiry.which);
+  for (const Case& which : cases) {
+    auto problem = problem_of<SamplerProblem>(which);
+    if (is_ordinary(which.tags)) problem.steps *= patience;
+    probes.emplace_back(subject, problem);
+  }
+  const bool is_long = !is_ordinary(inquiry.which.tags);
+  measure_tilt(finding, is_long ? 4096 : 65'536, [&](Index total) {
+    std::vector<Terms> samples;
+    for (auto probe = probes.begin(); probe != probes.end();) {
+      try {
+        probe->grow(draws_on(probe->problem, total), inquiry);
+        samples.push_back(terms_of(*probe++));
+      } catch (const Unsupported&) {
+        if (probe == probes.begin()) throw;
+        probe = probes.erase(probe);
+      }
+    }
+    return samples;
+  });
+  if (finding.tilt && finding.tilt->term == whole_posterior)
+    finding.tilt.reset();  // it is two terms
+}
+
+std::string known_pcn_fault(const Subject& subject, bool must_be_pcn, double tolerance,
+                            Inquiry& inquiry) {
+  std::vector<PcnFault> faults = pcn_faults();
+  if (must_be_pcn) std::ranges::copy(other_kernels(), std::back_inserter(faults));
+  std::vector<Case> witnesses;
+  for (const Case& witness : inquiry.witnesses) {
+    const auto problem = problem_of<SamplerProblem>(witness);
+    if (!shows_kernel(problem) && is_ordinary(witness.tags) && witnesses.size() < 7)
+      witnesses.push_back(witness);
+  }
+  std::vector<Case> all = inquiry.witnesses;
+  all.push_back(inquiry.which);
+  for (const Case& which : all) {
+    if (!has_many_dimensions(problem_of<SamplerProblem>(which))) continue;
+    if (const auto fault = noise_of_another_size(subject, which, inquiry)) faults.push_back(*fault);
+    witnesses.push_back(which);
+  }
+  const auto ask = [&](const Case& which) {
+    Probe probe = one_step_of(subject, which);
+    probe.grow(draws_on(probe.problem, 16'000), inquiry);
+    return [&, probe](const PcnFault& fault) {
+      return misfit(fault, probe, tolerance, inquiry.random) < fault.reach;
+    };
+  };
+  std::erase_if(faults, std::not_fn(ask(inquiry.which)));
+  return confirm(faults, witnesses, inquiry.budget, ask);
+}
+
+std::string known_gradient_fault(const Subject& subject, double tolerance, Inquiry& inquiry) {
+  struct Fault {
+    const char* name;
+    double prior;
+    double likelihood;
+    bool with_slopes = true;
+  };
+  std::vector<Fault> faults{{"the gradient leaves out the prior", 0, 1},
+                            {"the gradient leaves out the likelihood", 1, 0},
+                            {"the gradient has the wrong sign", -1, -1},
+                            {"the gradient is that of the potential alone", 0, -1},
+                            {"the likelihood's part of the gradient has the wrong sign", 1, -1},
+                            {"the prior's part of the gradient has the wrong sign", -1, 1},
+                            {"the likelihood counts twice in the gradient", 1, 2},
+                            {"the gradient leaves out the slope of the link", 1, 1, false}};
+  const auto ask = [&](const Case& which) {
+    Probe probe = one_step_of(subject, which);
+    const Matrix observed = probe.ask(probe.cost().least, inquiry.random).gradients;
+    return [=](const Fault& fault) {
+      const Matrix& x = probe.problem.starts;
+      return !wrong_gradient(
+          x, observed,
+          fault.prior * probe.target.prior_gradients(x) +
+              fault.likelihood * probe.target.likelihood_gradients(x, fault.with_slopes),
+          tolerance);
+    };
+  };
+  std::erase_if(faults, std::not_fn(ask(inquiry.which)));
+  return confirm(faults, inquiry.ordinary_witnesses(), inquiry.budget, ask);
+}
+
+}  // namespace bayescheck::judging

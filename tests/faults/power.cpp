@@ -1,0 +1,163 @@
+// What a pass claims to exclude, planted.
+
+#include "target.hpp"
+#include <bayescheck/core/detail/parallel.hpp>
+#include <bayescheck/stats/detail/distributions.hpp>
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <map>
+
+namespace bayescheck::zoo {
+namespace {
+
+enum class Error : std::uint8_t { mean, variance, spread };
+
+// Runs the judge on one case alone, with that error of that size.
+using Planted = std::function<Judgement(JudgeOptions, const CaseResult&, Error, double)>;
+
+// A shift or a scaling of the last component, or a scaling of all.
+void spoil(Matrix& points, const Vector& mean, const Vector& sd, Error error, double size) {
+  const Index last = points.rows() - 1;
+  if (error == Error::mean) return void(points.row(last).array() += size * sd[last]);
+  for (Index i = error == Error::spread ? 0 : last; i <= last; ++i) {
+    points.row(i) = mean[i] + std::sqrt(1 + size) * (points.row(i).array() - mean[i]);
+  }
+}
+
+// Answers only the case in question, and only as much of it as the pass did.
+struct Gate {
+  Gate(JudgeOptions& options, const CaseResult& result) : left(std::stol(result.note)) {
+    options.on_case = [&](const std::string& feature) { open = feature == result.feature; };
+  }
+  void admit(Index units) {
+    if (!open) throw Unsupported("another case");
+    if ((left -= units) < 0) throw OutOfBudget("the pass went no further");
+  }
+  Index left;
+  bool open = false;
+};
+
+bool measure(const char* check, const Judgement& pass, const Planted& planted, Index seeds) {
+  bool as_claimed = pass.verdict == Verdict::pass;
+  for (const double share : {1.0, 0.5}) {
+    Index runs = 0;
+    Index missed = 0;
+    Index worst = 0;
+    for (const CaseResult& result : pass.cases) {
+      const Excluded& claim = result.excludes.value();
+      for (const auto& kind : {std::pair(Error::mean, claim.mean),
+                               {Error::variance, claim.variance},
+                               {Error::spread, claim.spread}}) {
+        std::atomic<Index> misses = 0;
+        run_tasks(seeds, 2, [&](Index k) {
+          const JudgeOptions options{.seed = static_cast<std::uint64_t>(k + 2)};
+          misses +=
+              planted(options, result, kind.first, share * kind.second).verdict == Verdict::fail
+                  ? 0
+                  : 1;
+        });
+        runs += seeds;
+        missed += misses;
+        worst = std::max<Index>(worst, misses);
+      }
+    }
+    fmt::print("{}, at {} of the claimed size: {} of {} missed, at most {} of {} on one claim\n",
+               check, share, missed, runs, worst, seeds);
+    const auto allowed = [](Index trials) {
+      return binomial_interval(static_cast<double>(trials), 1 - stated_power, 1e-8).highest;
+    };
+    as_claimed = as_claimed && (share < 1 ? static_cast<double>(missed) > allowed(runs)
+                                          : static_cast<double>(missed) <= allowed(runs) &&
+                                                static_cast<double>(worst) <= allowed(seeds));
+  }
+  return as_claimed;
+}
+
+bool of_sampler(Index seeds) {
+  const Sampler pcn = CHAINS(t.by_phi(u, t.proposal(u, r), r));
+  std::map<std::string, Transitions> seen;
+  std::string feature;
+  const Judgement pass = judge_sampler(
+      [&](const SamplerProblem& problem) {
+        seen[feature].append({problem.starts, problem.starts});
+        return pcn(problem);
+      },
+      {}, {.on_case = [&](const std::string& next) { feature = next; }});
+  std::map<std::string, std::pair<Vector, Vector>> moments;
+  for (const auto& [name, draws] : seen) {
+    const Vector mean = draws.starts.rowwise().mean();
+    moments[name] = {mean,
+                     (draws.starts.colwise() - mean).cwiseAbs2().rowwise().mean().cwiseSqrt()};
+  }
+  const Planted planted = [&](JudgeOptions options, const CaseResult& result, Error error,
+                              double size) {
+    Gate gate(options, result);
+    const Sampler spoiled = [&](const SamplerProblem& problem) {
+      gate.admit(problem.starts.cols());
+      Matrix states = pcn(problem);
+      const auto& [mean, sd] = moments.at(result.feature);
+      spoil(states, mean, sd, error, size);
+      return states;
+    };
+    return judge_sampler(spoiled, {}, options);
+  };
+  return measure("sampler", pass, planted, seeds);
+}
+
+// The error is in the whitened perturbations, all of which reach the members.
+bool of_ensemble(Index seeds) {
+  const auto update = [](const AnalysisProblem& problem, Error error, double size) -> Matrix {
+    const auto& [x, h, r, y, seed] = problem;
+    const Matrix anomalies = x.colwise() - x.rowwise().mean().eval();
+    const Matrix cross = times(anomalies, times(h, anomalies).transpose()) / (x.cols() - 1);
+    const Matrix gain = times(cross, inverse(times(h, cross) + r));
+    const Svd noise = thin_svd(times(gain, cholesky(r)));
+    Matrix z = Random(seed).normal(noise.values.size(), x.cols());
+    spoil(z, Vector::Zero(z.rows()), Vector::Ones(z.rows()), error, size);
+    return x + times(gain, (-times(h, x)).colwise() + y) +
+           times(noise.u * noise.values.asDiagonal(), z.colwise().reverse());
+  };
+  const auto judge = [](const Analysis& analysis, JudgeOptions options) {
+    options.skip = {"ill-conditioned"};
+    Judgement judgement = judge_ensemble(analysis, EnsembleKind::stochastic, options);
+    std::erase_if(judgement.cases, [](const CaseResult& result) { return !result.excludes; });
+    return judgement;
+  };
+  const Planted planted = [&](JudgeOptions options, const CaseResult& result, Error error,
+                              double size) {
+    Gate gate(options, result);
+    const Analysis spoiled = [&](const AnalysisProblem& problem) {
+      gate.admit(1);
+      return update(problem, error, size);
+    };
+    return judge(spoiled, options);
+  };
+  return measure("ensemble",
+                 judge([&](const auto& problem) { return update(problem, Error::mean, 0); }, {}),
+                 planted, seeds);
+}
+
+// A normal component and an exponential one.
+bool of_draws(Index seeds) {
+  const Planted planted = [](const JudgeOptions& options, const CaseResult& /*result*/, Error error,
+                             double size) {
+    Random random(options.seed, "planted");
+    Matrix draws = random.normal(2, 4000);
+    for (double& x : draws.row(1)) x = -std::log(random.uniform());
+    Matrix moved = draws.rightCols(2000);
+    spoil(moved, Vector{{0, 1}}, Vector::Ones(2), error, size);
+    return judge_draws(draws.leftCols(2000), moved, {"a", "b"}, options);
+  };
+  return measure("draws", planted({}, {}, Error::mean, 0), planted, 10 * seeds);
+}
+
+}  // namespace
+
+bool measure_power(Index seeds) {
+  const std::array results{of_sampler(seeds), of_ensemble(seeds), of_draws(seeds)};
+  return results == std::array{true, true, true};
+}
+
+}  // namespace bayescheck::zoo

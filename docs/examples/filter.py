@@ -2,6 +2,7 @@
 
 import json
 import sys
+import traceback
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ def run(request: dict[str, Any]) -> dict[str, Any]:
 for line in sys.stdin:
     try:
         reply = run(json.loads(line))
-    except np.linalg.LinAlgError as error:
-        reply = {"unsupported": str(error)}
+    except Exception as error:
+        traceback.print_exc()
+        reply = {"error": repr(error)}
     print(json.dumps(reply), flush=True)

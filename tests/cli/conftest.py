@@ -33,6 +33,21 @@ def bayescheck(*arguments, **options):
     return Run(PROGRAM, *arguments, **options)
 
 
+def check(*arguments, script, **options):
+    Path("subject.py").write_text(script)
+    return bayescheck("check", *arguments, "--", sys.executable, "subject.py", **options)
+
+
+def example(name, old="", new=""):
+    text = (ROOT / "docs/examples" / name).read_text()
+    assert old in text
+    return text.replace(old, new) if old else text
+
+
+def replying(text):
+    return f"import sys\nfor line in sys.stdin:\n    print({text!r}, flush=True)\n"
+
+
 def fixture_suite(*arguments, golden=ROOT / "tests/fixture/golden", **options):
     return Run(BUILD / "tests/fixture_suite", "verify", *arguments, "--golden", golden, **options)
 

@@ -7,32 +7,15 @@ import time
 from pathlib import Path
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 
-from conftest import BUILD, PROGRAM, ROOT, Run, bayescheck
-
-EXAMPLES = ROOT / "docs/examples"
-
-
-def check(*arguments, script, **options):
-    Path("subject.py").write_text(script)
-    return bayescheck("check", *arguments, "--", sys.executable, "subject.py", **options)
-
-
-def example(name, old="", new=""):
-    text = (EXAMPLES / name).read_text()
-    assert old in text
-    return text.replace(old, new) if old else text
-
-
-def replying(text):
-    return f"import sys\nfor line in sys.stdin:\n    print({text!r}, flush=True)\n"
+from conftest import BUILD, PROGRAM, ROOT, Run, bayescheck, check, example, replying
 
 
 @pytest.mark.parametrize("arguments, name", [
-    (["sampler", "--pcn", "--reversible"], "sampler.py"), (["filter"], "filter.py"),
-    (["extended"], "filter.py"), (["ensemble", "--kind", "stochastic"], "ensemble.py")])
+    (["sampler", "--pcn", "--with", "bounds,modes", "--draws", 30_000], "sampler.py"),
+    (["filter"], "filter.py"), (["extended"], "filter.py"),
+    (["ensemble", "--kind", "stochastic"], "ensemble.py")])
 def test_the_examples_pass_and_say_what_that_excludes(arguments, name):
     run = check(*arguments, "--json", script=example(name))
     assert run.code == 0 and "excludes" in run.json["summary"]
@@ -40,15 +23,16 @@ def test_the_examples_pass_and_say_what_that_excludes(arguments, name):
 
 
 def test_lost_digits_fail_only_when_strict():
-    command = ["--", BUILD / "tests/line_distance"]
+    command = ["--skip", "multivariate", "--", BUILD / "tests/line_distance"]
     lenient = bayescheck("check", "distance", *command)
     assert lenient.code == 0 and "light, distant atom is lost" in lenient.out
-    assert "skip  5,000 points a side: it works on a line" in lenient.out
+    assert "skip  5,000 points a side: set aside as multivariate" in lenient.out
     assert bayescheck("check", "distance", "--strict", *command).code == 1
 
 
 @pytest.mark.parametrize("arguments, name, old, new, diagnosis", [
-    (["sampler"], "sampler.py", "+ beta * noise", "+ 1.05 * beta * noise", "5% too large"),
+    (["sampler", "--with", "bounds", "--powers", "0.5", "--skip", "large,tanh"], "sampler.py",
+     "axis=1) / 2", "axis=1)", "the likelihood counts twice"),
     (["filter"], "filter.py", "@ p @ (f * slopes).T", "@ p @ (f * slopes)", "not symmetric"),
     (["ensemble", "--kind", "stochastic"], "ensemble.py", "x.T)", "x.T, ddof=0)", "divided by N")])
 def test_a_fault_is_named_saved_and_replayed(arguments, name, old, new, diagnosis):
@@ -62,7 +46,8 @@ def test_a_fault_is_named_saved_and_replayed(arguments, name, old, new, diagnosi
     again = Run("sh", "-c", command.replace(" -- ", " --json -- "))
     assert again.code == 1 and len(again.json["cases"]) == 1
     assert again.json["findings"][0]["observed"] == finding["observed"]
-    assert check(arguments[0], "--replay", run.json["case_file"], script=example(name)).code == 0
+    assert check(arguments[0], "--replay", run.json["case_file"], "--draws", 100_000,
+                 script=example(name)).code == 0
 
 
 def test_a_stored_case_of_format_1_and_a_bare_request_replay():
@@ -79,9 +64,10 @@ def test_a_stored_case_of_format_1_and_a_bare_request_replay():
 def test_a_case_of_format_1_keeps_all_that_it_holds(name):
     stored = ROOT / f"tests/stored/case-1-{name}.json"
     old = json.loads(stored.read_text())
+    reply = dict(sampler="states=[[0]] * len(r['starts'])", filter="means=0, covs=0",
+                 ensemble="members=r['members']")[name]
     nonsense = "import json, sys\nfor line in sys.stdin:\n    r = json.loads(line)\n" \
-        "    print(json.dumps(dict(states=[[0]] * len(r.get('starts', [])), means=0, covs=0," \
-        " members=r.get('members'))), flush=True)"
+        f"    print(json.dumps(dict({reply})), flush=True)"
     assert check(name, "--replay", stored, "--case", "new.json", script=nonsense).code == 1
     new = json.loads(Path("new.json").read_text())
     assert new.pop("tags") == ["ill-conditioned"] * old["ill_conditioned"]
@@ -94,6 +80,10 @@ def test_a_case_of_format_1_keeps_all_that_it_holds(name):
     ("sampler", ["steps"], 10**6, '"steps": must be from 1 to 10000'),
     ("sampler", ["steps"], 2**63, '"steps": must be smaller'),
     ("sampler", ["link"], "exp", '"link": must be one of identity, tanh'),
+    ("sampler", ["bounds"], [0], '"bounds": is an unknown key'),
+    ("sampler", ["upper"], [0], '"upper": must be above lower'),
+    ("sampler", ["powers"], [2], '"powers": must be numbers from'),
+    ("filter", ["steps", 0, "B"], [[1]], 'step 1, "B": is an unknown key'),
     ("sampler", ["cov"], [[-1]], '"cov": the diagonal'),
     ("sampler", ["y"], [1, 2], '"y": must be numbers in the shape 1'),
     ("sampler", ["mean"], [None], '"mean": must be finite'),
@@ -144,12 +134,11 @@ def test_nothing_judged_is_inconclusive():
     assert check("filter", script=replying('{"unsupported": "NaN is no filter"}')).code == 3
 
 
-def test_a_time_out_on_the_largest_distance_is_a_skip():
-    script = ("import subprocess, sys, time\nfor line in sys.stdin:\n"
-              "    time.sleep(100 if len(line) > 100_000 else 0)\n"
-              f"    subprocess.run({str(BUILD / 'tests/line_distance')!r}, input=line.encode())\n")
-    run = check("distance", "--timeout", 3, script=script)
-    assert run.code == 0 and "5,000 points a side: it ran out of time" in run.out
+def test_a_time_out_on_a_large_problem_is_a_skip_and_the_rest_go_on():
+    script = "import time\n" + example(
+        "sampler.py", "    beta, rng", "    time.sleep(100 * (len(mean) > 9))\n    beta, rng")
+    run = check("sampler", "--timeout", 2, "--draws", 20_000, script=script)
+    assert run.code == 0 and "48 dimensions: it ran out of time" in run.out, run
 
 
 def test_a_time_out_on_the_largest_case_of_format_1_is_a_skip():
@@ -183,7 +172,9 @@ def survivors():
     ("print('Loading…', flush=True)", 'no JSON object, "Loading…"'),
     ("print('{\"means\": [', flush=True)", "is not valid JSON"),
     ("print('{}\\n{}', flush=True)", "more than one line"),
-    ("print('{\"mean\": 1}', flush=True)", 'lacks the key "means"'),
+    ("print('{\"covs\": 1}', flush=True)", 'lacks the key "means"'),
+    ("print('{\"means\": 1, \"covs\": 1, \"log_likelihood\": 1}', flush=True)",
+     '"log_likelihood": is an unknown key; the keys are means, covs, loglik'),
     ("print('{\"means\": [[1, 2]]}', flush=True)", "must be numbers in the shape 1 × 1"),
 ])
 def test_a_broken_program_is_explained_and_leaves_nothing_behind(script, message):
@@ -221,54 +212,12 @@ def test_what_the_check_did_not_start_lives_on():
     (["filter", "--", "./absent"], "./absent: cannot be started"),
     (["ensemble", "--", "cat"], "--kind is required"),
     (["sampler", "--alpha", "nan", "--", "cat"], "--alpha"),
+    (["filter", "--skip", "gap", "--", "cat"], "--skip must name some of"),
+    (["sampler", "--with", "bounds,mode", "--", "cat"], 'bounds, modes, but names "mode"'),
+    (["filter", "--with", "bounds", "--list"], "this check has no problems for --with bounds"),
+    (["sampler", "--powers", "0.3,0", "--", "cat"], "--powers must be numbers from"),
+    (["sampler", "--powers", "0.3,hot", "--", "cat"], "--powers must be a number"),
+    (["sampler", "--seconds", "0", "--", "cat"], "--seconds must be from"),
 ])
 def test_bad_usage(arguments, message):
     assert bayescheck("check", *arguments).refused(message)
-
-
-def test_draws():
-    rng = np.random.RandomState(1)
-    for name, scale, count in [("a", 1, 20_000), ("b", 1, 15_000), ("wide", 1.1, 20_000),
-                               ("few", 1, 20)]:
-        draws = scale * rng.standard_normal((count, 2))
-        np.savetxt(name, draws[np.argsort(draws[:, 0])], header="x loglik")
-    passed = bayescheck("check", "draws", "a", "b")
-    assert passed.code == 0 and "cannot see a kernel that never moves" in passed.out
-    failed = bayescheck("check", "draws", "a", "wide", "--json")
-    assert failed.code == 1 and failed.json["findings"][0]["check"].startswith("the variance of")
-    assert bayescheck("check", "draws", "a", "few").code == 3
-    Path("weighted").write_text("x,weight\n1,1\n2,3\n")
-    assert bayescheck("check", "draws", "weighted", "weighted").refused("unequal weights")
-    assert bayescheck("check", "draws", "a", "b", "--junit", "b").refused("would be overwritten")
-
-
-def test_draws_must_be_independent():
-    noise = np.random.RandomState(1).standard_normal((2, 6400))
-    np.savetxt("a", noise[0])
-    for name, lag in [("chain", 1), ("walkers", 32)]:
-        chain = noise[1].copy()
-        for t in range(lag, len(chain)):
-            chain[t] = 0.6 * chain[t - lag] + 0.8 * chain[t]
-        np.savetxt(name, chain)
-        assert bayescheck("check", "draws", "a", name).refused(f"{lag} rows earlier", name)
-    assert bayescheck("check", "draws", "a", "chain", "--independent").code == 0
-    np.savetxt("part", np.sort(noise[0, :3000]))
-    for copy in ("a", "part"):
-        assert bayescheck("check", "draws", "a", copy).refused("the same draws")
-    for name, draws in zip("cd", noise):
-        np.savetxt(name, draws > 1)
-    assert bayescheck("check", "draws", "c", "d").code == 0
-    assert bayescheck("check", "draws", "c", "c").refused("the same draws")
-
-
-def test_the_names_of_columns_change_no_verdict_and_stay_text():
-    draws = np.random.RandomState(1).uniform(size=(2, 5000))
-
-    def check(name, shift, *options):
-        np.savetxt("a", draws[0], header=name, comments="")
-        np.savetxt("b", draws[1] + shift, header=name, comments="")
-        return bayescheck("check", "draws", "a", "b", *options)
-
-    assert check("variance", 0, "--json").json["summary"] == check("x", 0, "--json").json["summary"]
-    assert check("log_lik", 1, "--report", ".").code == 1
-    assert "<sub>" not in Path("index.html").read_text()

@@ -37,7 +37,7 @@ TEST(Judges, AnExceptionOrAWrongShapeIsAFinding) {
   EXPECT_TRUE(contains(judge_filter([](const FilterProblem&) { return FilterAnswer{}; }).summary,
                        "there must be 1 means"));
   EXPECT_TRUE(contains(judge_sampler([](const SamplerProblem&) { return scalar(0); }).summary,
-                       "the states must be 1 × 200"));
+                       "the states must be 1 × 48"));
 }
 
 TEST(Judges, AUsersOwnKernelIsTreatedAlike) {
@@ -62,7 +62,7 @@ TEST(Judges, AFindingShowsItsProblem) {
     return subjects::kalman_filter(problem);
   };
   EXPECT_TRUE(contains(shown(judge_filter(fills_gaps)),
-                       "step 2: F = -1.5, Q = 1, H = 0.5, R = 0.5, y missing"));
+                       "step 2: F = 0.8, Q = 0.25, H = 2, R = 3, y missing"));
 }
 
 TEST(Judges, TooFewDrawsAreInconclusive) {

@@ -30,18 +30,21 @@ class Budget {
   void spend(Index units, Cost& cost, const std::function<void(Index)>& ask);
   void mind_the_clock() const;  ///< throws OutOfBudget
 
-  /// Once a failure is known, each further stage gets a quarter of the clock, or this share if that
-  /// would be far too little for so slow a subject. A replay keeps all of it.
-  void hurry(double share_if_slow);
+  /// Once a failure is known, each further stage gets a quarter of the clock. It gets only a moment
+  /// if that would be far too little for so slow a subject. A replay keeps the whole clock.
+  void begin_stage();
 
   [[nodiscard]] Index spent() const { return spent_; }
   [[nodiscard]] Index draws_left() const { return options_.draws - spent_; }
 
  private:
+  [[nodiscard]] double seconds_left() const;
+  [[nodiscard]] Index request_size(const Cost& cost) const;
+
   const JudgeOptions& options_;
   double end_;
-  double deadline_;
-  double best_pace_ = 0;  // seconds for a unit of work
+  double stage_start_ = infinity;
+  double best_pace_ = infinity;  // seconds for a unit of work
   Index spent_ = 0;
 };
 

@@ -51,7 +51,7 @@ class Walk {
       stopped_ = "the program broke down";
     }
     Judgement judgement;
-    budget_.hurry(0);
+    budget_.begin_stage();
     for (Entry& entry : entries_) {
       judgement.cases.push_back(result_of(entry));
       if (entry.has_finding()) judgement.findings.push_back(explained(entry));
@@ -116,7 +116,7 @@ class Walk {
   // A fault that every problem shares may show first on any of them.
   void look_for_a_simpler_failure(const Entry& failed) {
     drop_those_after(failed);
-    budget_.hurry(1.0 / 80);
+    budget_.begin_stage();
     if (!failed.sequence || std::isnan(failed.outcome->finding->expected)) return;
     entries_.front().sequence->be_thorough();
     for (Entry& entry : entries_) {

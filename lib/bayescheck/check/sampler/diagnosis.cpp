@@ -18,8 +18,9 @@ std::vector<Case> relatives(const Inquiry& inquiry) {
   std::vector<Case> cases;
   for (const Case& witness : inquiry.witnesses) {
     const auto problem = problem_of<SamplerProblem>(witness);
-    const bool related = std::ranges::all_of(
-        inquiry.which.tags, [&](const std::string& tag) { return tag == independence || has_tag(witness.tags, tag); });
+    const bool related = std::ranges::all_of(inquiry.which.tags, [&](const std::string& tag) {
+      return tag == independence || has_tag(witness.tags, tag);
+    });
     const bool wanted =
         is_ordinary(witness.tags) ? cases.size() < most_witnesses : has_many_dimensions(problem);
     if (related && wanted && !shows_kernel(problem)) cases.push_back(witness);

@@ -6,6 +6,7 @@
 namespace bayescheck::judging {
 namespace {
 
+constexpr double first_work = 256;
 constexpr double work_to_explain = 120'000;
 
 }  // namespace
@@ -19,7 +20,7 @@ Budget::Budget(const JudgeOptions& options) : options_(options), end_(now() + op
 double Budget::seconds_left() const {
   const double usual = options_.seconds / 4;
   const bool slow = spent_ > 0 && best_pace_ * work_to_explain > usual;
-  const double stage = slow ? usual / 30 : usual;
+  const double stage = slow ? usual / 50 : usual;
   return std::min(end_, stage_start_ + stage) - now();
 }
 
@@ -34,11 +35,13 @@ void Budget::mind_the_clock() const {
 // The first is small, to learn the pace. None is less work than the last, or a fixed cost for each
 // request would shrink them to nothing.
 Index Budget::request_size(const Cost& cost) const {
-  if (cost.last_work == 0) return std::min(cost.most, 4 * cost.least);
-  const double seconds = std::min(options_.timeout / 4, seconds_left());
-  const double in_time = std::max(1.0, seconds / cost.last_seconds) * cost.last_work / cost.work;
-  if (in_time >= static_cast<double>(cost.most)) return cost.most;
-  return std::max<Index>(1, static_cast<Index>(in_time) / cost.least) * cost.least;
+  double work = first_work;
+  if (cost.last_work > 0) {
+    const double seconds = std::min(options_.timeout / 4, seconds_left());
+    work = std::max(1.0, seconds / cost.last_seconds) * cost.last_work;
+  }
+  const auto units = static_cast<Index>(std::min(work / cost.work, static_cast<double>(cost.most)));
+  return std::max(cost.least, units / cost.least * cost.least);
 }
 
 void Budget::spend(Index units, Cost& cost, const std::function<void(Index)>& ask) {

@@ -137,6 +137,7 @@ class Walk {
     }
     if (outcome.inconclusive) return result(open, outcome.note);
     if (lacks_evidence(outcome)) {
+      if (has_tag(entry.tags(), tag::ill_conditioned)) return result(Status::pass, outcome.note);
       return result(
           open,
           fmt::format("{} are too few to exclude a mean that is off by half an sd{}", outcome.note,
@@ -157,13 +158,15 @@ class Walk {
       if (entry.skipped || !is_ordinary(entry.tags())) continue;
       if (!entry.outcome || entry.has_finding()) return "It fails with " + feature + ".";
       some_passed = true;
-      all_matched = all_matched && entry.evidence() >= failed.evidence();
+      all_matched = all_matched && result_of(entry).status == Status::pass &&
+                    entry.evidence() >= failed.evidence();
     }
     if (some_passed && all_matched) {
       return "Simpler problems pass; the failure comes with " + feature + ".";
     }
     return "It fails with " + feature +
-           (some_passed ? "; simpler problems gave less evidence, and may share the fault." : ".");
+           (some_passed ? "; simpler problems gave too little evidence, and may share the fault."
+                        : ".");
   }
 
   [[nodiscard]] std::vector<Case> witnesses(const Case& failed) const {

@@ -89,19 +89,21 @@ std::vector<TestResult> Perturbations::tests(double level) const {
                          double highest) {
       results.push_back({name + where, expected, observed, lowest, highest, share});
     };
+    const double mean_square = squared_means_[k] / updates_;
+    const double variance = squares_[k] / degrees;
     const double mean_limit = z / std::sqrt(n) + slack_;
     const double correlation_limit = z * std::sqrt(rescaling) + slack_ * std::sqrt(n);
     add("the mean of the whitened perturbations", 0, means_[k] / updates_, -mean_limit, mean_limit);
     results.back().moment = Moment::mean;
     results.back().detectable =
         mean_limit + normal_upper_quantile(1 - stated_power) / std::sqrt(updates_ * n);
-    add("the mean square of their mean over the members", 0, squared_means_[k] / updates_, 0,
-        square(std::sqrt(mean_spread / n) + slack_));
+    add("the mean square of their mean over the members", std::min(mean_square, 1 / n), mean_square,
+        0, square(std::sqrt(mean_spread / n) + slack_));
     add("their correlation with the forecast", 0, correlations_[k] / updates_, -correlation_limit,
         correlation_limit);
 
-    add("the variance of the whitened perturbations", 1, squares_[k] / degrees,
-        square(std::max(std::sqrt(spread.lowest / degrees) - slack_, 0.0)),
+    add("the variance of the whitened perturbations", std::clamp(variance, 1.0, rescaling),
+        variance, square(std::max(std::sqrt(spread.lowest / degrees) - slack_, 0.0)),
         square(std::sqrt(rescaling * spread.highest / degrees) + slack_));
     results.back().moment = Moment::variance;
     results.back().detectable = results.back().highest * degrees / likely.lowest - 1;

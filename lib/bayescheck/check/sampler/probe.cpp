@@ -20,7 +20,7 @@ Cost Probe::cost() const {
   const Index least = 16 * ((d + 3) / 4);
   return {.least = least,
           .most = std::max(least, std::min<Index>(4000, 12'000 / d / 16 * 16)),
-          .work = static_cast<double>(problem.steps * ((d + 7) / 8))};
+          .work = static_cast<double>(problem.steps)};
 }
 
 SamplerAnswer Probe::ask(Index count, Random& random) {
@@ -80,7 +80,7 @@ Finding difference_of_ends(const Probe& probe, const TestResult& failure, Random
   const Eigen::ArrayXd ratios = observed.diagonal().cwiseQuotient(expected.diagonal());
   const Names names = d == 1 ? Names{"the states"} : component_names(d);
 
-  Finding finding = finding_of(failure, "");
+  Finding finding{"the " + failure.statistic, failure.expected, failure.observed, ""};
   double strongest = fitting_score;
   const auto consider = [&](double score, const Finding& difference) {
     if (std::abs(score) > strongest)
@@ -104,11 +104,12 @@ Finding difference_of_ends(const Probe& probe, const TestResult& failure, Random
                {fmt::format("the correlation of {} and {}", names[j], names[i]), right, seen, ""});
     }
   }
-  if (has_many_dimensions(probe.problem)) {
+  if (has_many_dimensions(probe.problem) || strongest == fitting_score) {
     consider(std::log(ratios.mean()) * std::sqrt(n * static_cast<double>(d) / 2),
              {"the average variance of the components", expected.diagonal().mean(),
               observed.diagonal().mean(), "It is " + describe_ratio(ratios.mean()) + "."});
-  } else if (strongest == fitting_score) {
+  }
+  if (strongest == fitting_score) {
     const Matrix exact = posterior.sample(random, ends.cols());
     for (Index i = 0; i < d; ++i) {
       const auto [quantile, score] = quantile_gap(ends.row(i), exact.row(i), names[i]);

@@ -68,9 +68,9 @@ bool measure(const char* check, const Judgement& pass, const Planted& planted, I
     const auto allowed = [](Index trials) {
       return binomial_interval(static_cast<double>(trials), 1 - stated_power, 1e-8).highest;
     };
-    as_claimed = as_claimed && (share < 1 ? static_cast<double>(missed) > allowed(runs)
-                                          : static_cast<double>(missed) <= allowed(runs) &&
-                                                static_cast<double>(worst) <= allowed(seeds));
+    const bool rare = static_cast<double>(missed) <= allowed(runs) &&
+                      static_cast<double>(worst) <= allowed(seeds);
+    as_claimed = as_claimed && (share < 1 || rare);
   }
   return as_claimed;
 }

@@ -25,8 +25,10 @@ def run(files, *arguments):
             else:
                 np.savetxt(Path(folder, name), np.column_stack(list(content.values())),
                            delimiter=",", header=",".join(content), comments="")
-        done = subprocess.run([BUILD / "bayescheck", *map(str, arguments), "--json"], cwd=folder,
-                              capture_output=True, text=True)
+        words = [str(word) for word in arguments]
+        words.insert(words.index("--") if "--" in words else len(words), "--json")
+        done = subprocess.run([BUILD / "bayescheck", *words], cwd=folder, capture_output=True,
+                              text=True)
     assert done.returncode in (0, 1, 2, 3), done.stderr
     return {"refused": done.stderr} if done.returncode == 2 else json.loads(done.stdout)
 

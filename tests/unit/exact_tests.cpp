@@ -76,16 +76,31 @@ TEST(Calibration, SymmetryUnderHeavyTails) {
   });
 }
 
-TEST(Calibration, BatchesThatStopEarly) {
+// It gives up whenever its last draw is large, as a clock might.
+struct Normals final : judging::Experiment {
+  explicit Normals(Random& source) : random(source) {}
+  void draw(Index count) override {
+    if (sample.ends.size() > 0 && sample.ends(sample.ends.size() - 1) > 1) throw OutOfBudget("");
+    const Matrix more = random.normal(1, count);
+    sample.append({more, more});
+  }
+  [[nodiscard]] std::vector<TestResult> tests(double share) const override {
+    return test_gaussian(sample.ends, Gaussian(0, 1), share);
+  }
+  judging::Outcome assess(const std::vector<TestResult>& tests) override {
+    if (all_pass(tests)) return {};
+    return {judging::finding_of(tests[0], "")};
+  }
+  Random& random;
+  Transitions sample;
+};
+
+TEST(Calibration, BatchesThatStopAtAnyTime) {
   expect_calibrated([](Random& r) {
-    const Vector all = r.normal(512);
-    Index drawn = 0;
-    return !judging::test_in_batches(
-                level, all.size(), 0, [&](Index more) { drawn += more; },
-                [&](double share) {
-                  return test_gaussian(all.head(drawn).transpose(), Gaussian(0, 1), share);
-                })
-                .failure;
+    const auto begin = [&](judging::Trial& /*trial*/) { return std::make_unique<Normals>(r); };
+    return judging::examine({.cases = {{"one"}, {"two"}}, .begin = begin},
+                            {.alpha = level, .draws = 1000})
+               .verdict != Verdict::fail;
   });
 }
 

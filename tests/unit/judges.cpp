@@ -49,6 +49,33 @@ TEST(Judges, AUsersOwnKernelIsTreatedAlike) {
   EXPECT_EQ(judge_invariance(turn, normal_pair, {.draws = 100}).verdict, Verdict::inconclusive);
 }
 
+// It keeps N(0, I) and the sum of the components.
+TEST(Judges, AKernelMustMoveWhereverTheLawVaries) {
+  const Kernel along_a_line = [](const Vector& x, Random& random) -> Vector {
+    return x.mean() + random.normal() * Vector{{1, -1}}.array() / std::sqrt(2);
+  };
+  const Draw on_that_line = [&](Random& random) { return along_a_line(Vector::Ones(2), random); };
+  EXPECT_TRUE(
+      contains(judge_invariance(along_a_line, normal_pair).summary, "only 1 of 2 dimensions"));
+  EXPECT_THAT(along_a_line, IsInvariantFor(on_that_line, {.draws = 5000}));
+}
+
+TEST(Judges, ShufflingTheStartsIsNoMovement) {
+  const Sampler shuffled = [](SamplerProblem problem) -> Matrix {
+    problem.beta = 1e-4;
+    return subjects::pcn(problem).rowwise().reverse();
+  };
+  const Judgement judgement = judge_sampler(shuffled, {}, {.draws = 15'000, .skip = {"large"}});
+  EXPECT_EQ(judgement.verdict, Verdict::inconclusive);
+  EXPECT_TRUE(contains(judgement.summary, "barely move"));
+}
+
+TEST(Judges, AStateMustKeepItsBounds) {
+  const Judgement judgement = judge_sampler(subjects::pcn, {}, {.draws = 1000, .with = {"bounds"}});
+  EXPECT_EQ(judgement.findings.at(0).check, "the least value of x1");
+  EXPECT_EQ(judgement.findings.at(0).expected, 0);
+}
+
 TEST(Judges, AFindingShowsItsProblem) {
   const auto shown = [](const Judgement& judgement) { return judgement.findings.at(0).problem; };
   const Distance blind_to_signs = [](DistanceProblem problem) {

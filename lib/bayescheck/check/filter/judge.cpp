@@ -50,6 +50,7 @@ Outcome run_case(const Filter& filter, Trial& trial) {
   const auto problem = problem_of<FilterProblem>(which);
   const FilterAnswer observed = filter(problem);
   const FilterAnswer expected = condition_jointly(problem);
+  for (const Vector& mean : observed.means) trial.digits.add(mean);
   for (const Matrix& cov : observed.covs) trial.digits.add(cov);
   const auto mismatch = first_mismatch(observed, expected, tolerance);
   if (!mismatch) return {};

@@ -11,6 +11,8 @@ namespace {
 
 using namespace judging;
 
+constexpr Index most_to_explain = 500;  // components; the terms of more would fill the memory
+
 class KernelExperiment final : public Experiment {
  public:
   KernelExperiment(const Kernel& kernel, const Draw& exact, bool reversible, int threads,
@@ -51,7 +53,7 @@ class KernelExperiment final : public Experiment {
                  reversible_
                      ? "The kernel does not keep the law of the exact draws, or is not reversible."
                      : "The kernel does not keep the law of the exact draws.");
-    if (!moved_.ends.allFinite()) return {finding};
+    if (!moved_.ends.allFinite() || moved_.ends.rows() > most_to_explain) return {finding};
     return {finding, std::bind_front(&KernelExperiment::explain, this)};
   }
 

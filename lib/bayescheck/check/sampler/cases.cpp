@@ -117,9 +117,12 @@ std::vector<Case> judging::sampler_cases(const SamplerDemands& demands, const Ta
     add("a box", bounded(plane, Vector{{-1, -3}}, Vector{{1.5, -1.5}}), {"interval"});
   }
   if (has_tag(with, "modes")) {
-    add("two modes of unequal mass", on_a_line(0.3, 2, 1, 1, 2, Link::square));
-    add("two modes with a deep valley between",
-        on_a_line(0.3, 2, 1, 1.5, 3.5, Link::square, 0.8, 8));
+    const auto modes = [](double h, double r, double y) {
+      return on_a_line(0.4, 2, h, r, y, Link::square, 0.8, 8);
+    };
+    add("two modes of unequal mass", modes(1, 1, 2));
+    add("two modes with a deep valley between", modes(4, 1.5, 3.5));
+    add("two narrow modes close together", modes(16, 1.5, 3.5));
   }
 
   // A scale that adapts for ever hardly biases a Gaussian. It does where the best scale varies.

@@ -60,7 +60,8 @@ def test_what_defines_a_check_must_be_answered():
     for skip in ([], ["--skip", "tanh"]):
         run = check("extended", *skip, script=refusing("r['link'] == 'tanh'"))
         assert run.code == 3 and "no pass can do without that" in run.out
-    run = check("filter", "--json", script=refusing("r['steps'][0]['y'] == [1.5] and r['mean'] == [0]"))
+    plainest = "r['steps'][0]['y'] == [1.5] and r['mean'] == [0]"
+    run = check("filter", "--json", script=refusing(plainest))
     assert run.code == 3 and run.json["unjudged"] == []
 
 
@@ -74,7 +75,7 @@ def test_an_ill_conditioned_problem_is_no_evidence_and_needs_no_declaration():
 
 
 def test_an_error_fails_an_ordinary_problem_and_loses_digits_on_an_ill_conditioned_one():
-    run = check("filter", script=example("filter.py", "(f * slopes).T + q", "(f * slopes).T + q.item()"))
+    run = check("filter", script=example("filter.py", ".T + q", ".T + q.item()"))
     assert run.code == 1 and "two states" in run.out and "ValueError" in run.out
     run = check("filter", "--json", script=refusing("r['cov'] == [[1e17]]", "error"))
     assert run.code == 0 and "error: no" in run.json["findings"][0]["diagnosis"]
@@ -82,7 +83,8 @@ def test_an_error_fails_an_ordinary_problem_and_loses_digits_on_an_ill_condition
 
 def test_keep_going_reports_every_failing_problem():
     script = example("filter.py", "@ p @ (f * slopes).T", "@ p @ (f * slopes)")
-    first, every = (check("filter", "--json", *more, script=script).json for more in ([], ["--keep-going"]))
+    first, every = (check("filter", "--json", *more, script=script).json
+                    for more in ([], ["--keep-going"]))
     failing = [case for case in every["cases"] if case["verdict"] == "fail"]
     assert len(every["cases"]) == len(listed("filter")) > len(first["cases"])
     assert len(failing) == sum(finding["fails"] for finding in every["findings"]) > 5
@@ -109,7 +111,8 @@ G = "np.vectorize(lambda v: float('%g' % v))"
     (["sampler", "--pcn"], sampler("{'states': x.round(4).tolist()}")),
     (["sampler"], sampler("{'states': x.round(4).tolist()}")),
     (["filter"], example("filter.py", ".tolist()", ".round(4).tolist()")),
-    (["ensemble", "--kind", "stochastic"], example("ensemble.py", ".tolist()", ".round(4).tolist()"))],
+    (["ensemble", "--kind", "stochastic"],
+     example("ensemble.py", ".tolist()", ".round(4).tolist()"))],
     ids=range(5))
 def test_rounded_replies_are_no_fault_of_the_method(arguments, script):
     run = check(*arguments, *FEW, script=script)
@@ -123,7 +126,8 @@ def test_rounding_that_does_no_harm_passes_and_hides_no_fault():
 
 
 def test_a_tilt_is_measured():
-    run = check("sampler", "--json", "--skip", "large", script=sampler(old="axis=1) / 2", new="axis=1) * 0.75"))
+    run = check("sampler", "--json", "--skip", "large",
+                script=sampler(old="axis=1) / 2", new="axis=1) * 0.75"))
     finding = run.json["findings"][0]
     assert finding["fault"] is None and "prior × likelihood^1." in finding["diagnosis"]
     assert finding["tilt"] == {"term": "loglik", "coefficient": pytest.approx(0.5, abs=0.08),
@@ -132,10 +136,10 @@ def test_a_tilt_is_measured():
 
 def test_gradients_are_judged_if_they_are_given():
     def with_gradients(prior):
-        return sampler(
-            "{'states': x.tolist(), 'gradients': ("
-            "(r['y'] - np.array(r['starts']) @ np.transpose(r['H'])) @ np.linalg.solve(r['R'], r['H'])"
-            f" - {prior} * np.subtract(r['starts'], r['mean']) @ np.linalg.inv(r['cov'])).tolist()}}")
+        u = "np.array(r['starts'])"
+        data = f"(r['y'] - {u} @ np.transpose(r['H'])) @ np.linalg.solve(r['R'], r['H'])"
+        total = f"{data} - {prior} * ({u} - r['mean']) @ np.linalg.inv(r['cov'])"
+        return sampler(f"{{'states': x.tolist(), 'gradients': ({total}).tolist()}}")
 
     run = check("sampler", "--skip", "tanh", *FEW, script=with_gradients(1))
     assert run.code == 0 and "and gradients" in run.out
@@ -148,12 +152,14 @@ def test_gradients_are_judged_if_they_are_given():
 def test_requests_gain_keys_only_on_demand():
     check("sampler", *FEW, script=sampler())
     plain = requests()
-    assert {key for r in plain for key in r} == set("op seed steps beta mean cov H R y link starts".split())
+    assert {key for r in plain for key in r} == set(
+        "op seed steps beta mean cov H R y link starts".split())
     assert {r["link"] for r in plain} == {"identity", "tanh"}
     assert all(len(r["starts"]) >= 4 * len(r["mean"]) for r in plain)
     check("sampler", *FEW, "--with", "bounds", "--powers", "0.3,0.1", script=sampler())
     for r in requests():
-        assert r["powers"] == [0.3, 0.1] and [len(hot) for hot in r["hot_starts"]] == [len(r["starts"])] * 2
+        assert r["powers"] == [0.3, 0.1]
+        assert [len(hot) for hot in r["hot_starts"]] == [len(r["starts"])] * 2
         assert len(r["lower"]) == len(r["upper"]) == len(r["hot_starts"][1][0]) == len(r["mean"])
 
 
@@ -176,8 +182,10 @@ def test_a_gross_fault_in_the_last_problem_ends_the_first_round():
 
 def test_a_slow_program_gets_requests_that_it_can_answer():
     slow = sampler("time.sleep(4e-4 * len(x) * r['steps']) or {'states': x.tolist()}")
-    Path("request").write_text(json.dumps(json.loads((ROOT / "tests/stored/case-1-sampler.json").read_text())["request"]))
-    run = check("sampler", "--replay", "request", "--timeout", 2, "--draws", 26_000, "--seconds", 6, script=slow)
+    case = json.loads((ROOT / "tests/stored/case-1-sampler.json").read_text())
+    Path("request").write_text(json.dumps(case["request"]))
+    run = check("sampler", "--replay", "request", "--timeout", 2, "--draws", 26_000, "--seconds", 6,
+                script=slow)
     assert run.code == 0 and max(len(r["starts"]) for r in requests()) < 300
 
 

@@ -122,6 +122,7 @@ def test_rounded_replies_are_no_fault_of_the_method(arguments, script):
 def test_rounding_that_does_no_harm_passes_and_hides_no_fault():
     reply = f"{{'states': {G}(x).tolist()}}"
     assert check("sampler", *FEW, script=sampler(reply)).code == 0
+    assert check("sampler", script=sampler("{'states': (0 * x + 999).tolist()}")).code == 1
     assert check("sampler", *FEW, script=sampler(reply, "axis=1) / 2", "axis=1)")).code == 1
 
 
@@ -195,6 +196,14 @@ def test_a_slow_program_gets_requests_that_it_can_answer():
 def test_the_clock_ends_a_run_without_a_pass(name, script):
     run = check(name, "--seconds", 1, script=script)
     assert run.code == 3 and "--seconds gives more time" in run.out
+
+
+def test_a_single_step_that_moves_nothing_is_no_pass():
+    case = json.loads((ROOT / "tests/stored/case-1-sampler.json").read_text())
+    Path("request").write_text(json.dumps(case["request"] | {"steps": 1}))
+    run = check("sampler", "--reversible", "--replay", "request",
+                script=sampler("{'states': r['starts']}"))
+    assert run.code == 3 and "barely move" in run.out
 
 
 def test_a_failure_stands_if_the_program_then_breaks_down():

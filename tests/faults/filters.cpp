@@ -49,8 +49,9 @@ FilterAnswer run(const FilterProblem& problem, Variant variant) {
   bool converged = false;
   double loglik = 0;
   for (FilterStep step : problem.steps) {
-    if (variant == frozen_noise)
+    if (variant == frozen_noise) {
       step = {step.F, problem.steps[0].Q, step.H, problem.steps[0].R, step.y};
+    }
     if (variant == gap_is_zero && step.y.hasNaN()) step.y.setZero();
     const Vector earlier_mean = m;
     const Matrix earlier = p;

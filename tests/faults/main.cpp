@@ -49,8 +49,10 @@ void show(const Specimen& specimen, const Judgement& judgement) {
 bool behaves(const Specimen& specimen, const Judgement& judgement, JudgeOptions options) {
   const Truth& truth = specimen.truth;
   const Finding* finding = finding_in(specimen, judgement);
-  if (!has_its_verdict(specimen, judgement) || (finding != nullptr && is_misnamed(truth, *finding)))
+  if (!has_its_verdict(specimen, judgement) ||
+      (finding != nullptr && is_misnamed(truth, *finding))) {
     return false;
+  }
   if (options.skip.empty() &&
       !contains(to_text(judgement), truth.says.empty() ? truth.fault : truth.says))
     return false;
@@ -65,8 +67,9 @@ std::string row(const Specimen& specimen, const Judgement& judgement) {
                                "inconclusive"};
   const Finding* finding = finding_in(specimen, judgement);
   std::string named;
-  if (finding != nullptr)
+  if (finding != nullptr) {
     named = !finding->fault.empty() ? "named" : finding->tilt ? "tilt" : "measured";
+  }
   return fmt::format("| `{}` | {} | {} | {} | {} |\n", specimen.check, specimen.name,
                      results.at(static_cast<std::size_t>(specimen.expected)),
                      finding != nullptr && finding->where ? finding->where->feature : "", named);
@@ -78,8 +81,9 @@ bool print_table(const std::vector<Specimen>& specimens, bool quick) {
     const Specimen& specimen = specimens[k];
     JudgeOptions options;
     if (quick && specimen.check.starts_with("sampler")) options.skip = {"long-run"};
-    if (quick && (specimen.expected == Expected::passes || !options.skip.empty()))
+    if (quick && (specimen.expected == Expected::passes || !options.skip.empty())) {
       options.draws = 60'000;
+    }
     const Judgement judgement = specimen.judge(options);
     if (!behaves(specimen, judgement, options)) return show(specimen, judgement);
     rows[k] = row(specimen, judgement);
@@ -124,8 +128,9 @@ bool names_are_right(const std::vector<Specimen>& specimens, Index seeds) {
     std::fflush(stdout);
   };
   for (const Specimen& specimen : specimens) {
-    if (specimen.expected != Expected::fails && specimen.expected != Expected::loses_digits)
+    if (specimen.expected != Expected::fails && specimen.expected != Expected::loses_digits) {
       continue;
+    }
     Eigen::Array4i counts = Eigen::Array4i::Zero();
     for (const Judgement& judgement : on_seeds(specimen, seeds)) {
       const Finding* finding = finding_in(specimen, judgement);
@@ -173,8 +178,9 @@ bool run(const std::string& task, Index seeds, const std::string& choice) {
   if (task == "names") return names_are_right(specimens, seeds);
   if (task == "level") return level_is_kept(specimens, seeds);
   if (task == "power") return measure_power(seeds);
-  if (task == "show")
+  if (task == "show") {
     fmt::print("{}", to_text(specimens.at(0).judge({.seed = static_cast<std::uint64_t>(seeds)})));
+  }
   return task == "show" || print_table(specimens, task == "quick");
 }
 

@@ -141,16 +141,18 @@ Sampler tempering(bool swap_overwrites) {
     Matrix states = problem.starts;
     std::vector<Point> rungs(problem.hot_starts.size() + 1);
     for (Index i = 0; i < states.cols(); ++i) {
-      for (std::size_t k = 0; k < rungs.size(); ++k)
+      for (std::size_t k = 0; k < rungs.size(); ++k) {
         rungs[k] = (k == 0 ? states : problem.hot_starts[k - 1]).col(i);
+      }
       for (Index step = 0; step < problem.steps; ++step) {
         for (std::size_t k = 0; k < rungs.size(); ++k) {
           const Point v = t.proposal(rungs[k], r);
           if (accepts(power(k) * (t.phi(rungs[k]) - t.phi(v)), r)) rungs[k] = v;
         }
         const std::size_t k = r.bits() % (rungs.size() - 1);
-        if (!accepts((power(k) - power(k + 1)) * (t.phi(rungs[k]) - t.phi(rungs[k + 1])), r))
+        if (!accepts((power(k) - power(k + 1)) * (t.phi(rungs[k]) - t.phi(rungs[k + 1])), r)) {
           continue;
+        }
         const Point cold = std::exchange(rungs[k], rungs[k + 1]);
         if (!swap_overwrites) rungs[k + 1] = cold;
       }

@@ -39,8 +39,9 @@ Outcome run_case(const Distance& distance, Trial& trial) {
   if (!finding || !std::isfinite(observed)) return {finding};
   trial.digits.excuse(*finding);
   return {finding, [=, &distance, &trial](Finding& wrong, Inquiry& inquiry) {
-            if (expected > 0)
+            if (expected > 0) {
               wrong.diagnosis = "It is " + describe_ratio(observed / expected) + ".";
+            }
             wrong.fault = known_distance_fault(distance, observed, trial.tolerance, inquiry);
             if (wrong.fault.empty() && observed > expected && observed < 1.5 * expected) {
               add_sentence(wrong, "An iteration cap, a greedy rule or a regulariser can leave a "

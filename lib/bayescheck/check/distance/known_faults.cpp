@@ -30,8 +30,9 @@ double along(const Problem& problem, Index axis) {
 
 double axis_by_axis(const Problem& problem) {
   double cost = 0;
-  for (Index k = 0; k < problem.a.points.rows(); ++k)
+  for (Index k = 0; k < problem.a.points.rows(); ++k) {
     cost += std::pow(along(problem, k), problem.p);
+  }
   return std::pow(cost, 1 / problem.p);
 }
 

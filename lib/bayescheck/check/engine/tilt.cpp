@@ -175,8 +175,9 @@ void measure_tilt(Finding& finding, Index most,
       break;
     }
   }
-  if (is_known_to(acceptable))
+  if (is_known_to(acceptable)) {
     report(finding, candidates[0], *find(samples[0], candidates[0].term));
+  }
 }
 
 }  // namespace bayescheck::judging

@@ -84,10 +84,12 @@ class StochasticExperiment final : public Experiment {
 
   Outcome assess(const std::vector<TestResult>& tests) override {
     const auto failure = worst_failure(tests);
-    if (!failure)
+    if (!failure) {
       return {.note = fmt::format("{} updates", updates_), .excludes = excluded_by(tests)};
-    if (std::isnan(failure->observed))
+    }
+    if (std::isnan(failure->observed)) {
       return {finding_of(*failure, "A member is not a finite number.")};
+    }
     if (!tests[0].passed()) excuse_rounding(finding_of(tests[0], ""), members_, trial_.digits);
     trial_.digits.excuse(0.01 * std::sqrt(problem_.R.diagonal().minCoeff()),
                          members_.cwiseAbs().maxCoeff());

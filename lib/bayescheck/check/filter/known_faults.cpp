@@ -207,8 +207,9 @@ std::string known_filter_fault(const Filter& filter, const FilterAnswer& observe
   std::vector<Named> faults(std::begin(catalogue), std::end(catalogue));
   std::erase_if(faults, [&](const Named& each) {
     if (textbook_fits) return each.fault != Fault::cancellation;
-    if (each.fault == Fault::covariance_frozen && !has_tag(inquiry.which.tags, tag::units))
+    if (each.fault == Fault::covariance_frozen && !has_tag(inquiry.which.tags, tag::units)) {
       return true;
+    }
     return !gives(each.fault, failing, observed);
   });
   return confirm(faults, inquiry.ordinary_witnesses(), inquiry.budget, [&](const Case& witness) {

@@ -89,7 +89,9 @@ struct Probe {
   Probe(const Subject& sampler, const SamplerProblem& posed);
 
   SamplerAnswer ask(Index count, Random& random);
-  void grow(Index total, Inquiry& inquiry);  ///< throws unless the states are finite
+
+  /// To so many draws, or a quarter in many dimensions. Throws unless the states are finite.
+  void grow(Index total, Inquiry& inquiry);
   [[nodiscard]] Cost cost() const;
 
   const Subject& subject;

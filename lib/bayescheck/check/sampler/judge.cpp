@@ -61,8 +61,9 @@ class SamplerExperiment final : public Experiment {
       results.push_back(compare_means("the mean of the potential", target.potentials(moved.ends),
                                       target.potentials(exact_.ends), 0.1 * level));
     }
-    if (must_reverse_)
+    if (must_reverse_) {
       std::ranges::move(test_reversibility(moved, level), std::back_inserter(results));
+    }
     if (must_be_pcn_) {
       const auto seen = target.kernel_features(moved, trial_.tolerance);
       const auto right = target.kernel_features(pcn_, trial_.tolerance);
@@ -137,29 +138,30 @@ class SamplerExperiment final : public Experiment {
           fmt::format("States that start in the posterior leave it, as {} shows.", finding.check);
       add_sentence(finding, size);
     }
-    return {
-        finding, [this](Finding& wrong, Inquiry& inquiry) {
-          if (!must_be_pcn_ && !must_reverse_) {
-            measure_target(wrong, probe_.subject, probe_.problem.steps / listed_.steps, inquiry);
-          }
-          if (wrong.fault.empty())
-            wrong.fault = known_pcn_fault(probe_.subject, must_be_pcn_, trial_.tolerance, inquiry);
-        }};
+    return {finding, std::bind_front(&SamplerExperiment::explain, this)};
+  }
+
+  void explain(Finding& wrong, Inquiry& inquiry) const {
+    if (!must_be_pcn_ && !must_reverse_) {
+      measure_target(wrong, probe_.subject, probe_.problem.steps / listed_.steps, inquiry);
+    }
+    if (wrong.fault.empty()) {
+      wrong.fault = known_pcn_fault(probe_.subject, must_be_pcn_, trial_.tolerance, inquiry);
+    }
   }
 
   [[nodiscard]] Outcome movement(const std::vector<TestResult>& tests) const {
     const Transitions& moved = probe_.moved;
     const Index draws = moved.starts.cols();
-    if (const double share = mobility(moved);
-        has_many_dimensions(listed_) && share < least_mobility) {
+    if (has_many_dimensions(listed_) && mobility(moved) < least_mobility) {
       return {.note = "the states barely move, as those of a valid kernel may in many dimensions",
               .settled = draws > enough_to_be_stuck};
     }
-    // The few steps of a slow kernel may well all be rejected.
     const bool should_mix = !shows_kernel(listed_) && !has_many_dimensions(listed_);
-    Outcome outcome =
-        should_mix ? judge_movement(moved, trial_.tolerance) : judge_mobility(1, draws);
-    if (!outcome.finding && !outcome.inconclusive && should_mix) {
+    Outcome outcome = should_mix
+                          ? judge_movement(moved, trial_.tolerance)
+                          : judge_mobility(changes(moved, trial_.tolerance).any() ? 1 : 0, draws);
+    if (should_mix && !outcome.finding && !outcome.inconclusive) {
       // Handing the starts round keeps their law. True moves of the mobility μ shift the sorted
       // values by several μ/n in the mean square.
       const Transitions in_order{sorted_rows(moved.starts), sorted_rows(moved.ends)};
@@ -185,9 +187,11 @@ class SamplerExperiment final : public Experiment {
 
   // A rounded state that stayed put seems to have moved, and a coarse one has another law.
   void excuse_rounding() const {
-    const double sd = std::sqrt(variances(probe_.moved.starts).minCoeff());
+    const auto& [starts, ends] = probe_.moved;
+    const double sd = std::sqrt(variances(starts).minCoeff());
+    const double drift = std::abs((ends - starts).mean());
     if (must_be_pcn_) trial_.digits.excuse(0.2 * sd * trial_.tolerance, sd);
-    trial_.digits.excuse(0.02 * sd, probe_.moved.starts.cwiseAbs().maxCoeff());
+    trial_.digits.excuse(std::max(drift, 0.02 * sd), starts.cwiseAbs().maxCoeff());
   }
 
   Trial& trial_;

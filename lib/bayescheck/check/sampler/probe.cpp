@@ -39,6 +39,7 @@ SamplerAnswer Probe::ask(Index count, Random& random) {
 }
 
 void Probe::grow(Index total, Inquiry& inquiry) {
+  if (has_many_dimensions(problem)) total /= 4;
   Cost each = cost();
   inquiry.budget.spend(total - moved.starts.cols(), each,
                        [&](Index count) { ask(count, inquiry.random); });
@@ -83,8 +84,9 @@ Finding difference_of_ends(const Probe& probe, const TestResult& failure, Random
   Finding finding{"the " + failure.statistic, failure.expected, failure.observed, ""};
   double strongest = fitting_score;
   const auto consider = [&](double score, const Finding& difference) {
-    if (std::abs(score) > strongest)
+    if (std::abs(score) > strongest) {
       std::tie(strongest, finding) = std::pair(std::abs(score), difference);
+    }
   };
   const auto correlation = [](const Matrix& c, Index i, Index j) {
     return c(i, j) / std::sqrt(c(i, i) * c(j, j));

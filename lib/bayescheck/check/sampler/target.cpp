@@ -49,8 +49,9 @@ Vector SamplerTarget::prior_potentials(const Matrix& points) const {
 Matrix SamplerTarget::likelihood_gradients(const Matrix& points, bool with_slopes) const {
   const Matrix weighted = product(inverse(problem_.R), problem_.H).transpose();
   Matrix gradients = -product(weighted, predictions(points).colwise() - problem_.y);
-  if (with_slopes)
+  if (with_slopes) {
     gradients.reshaped().array() *= link_slopes(problem_.link, points.reshaped()).array();
+  }
   return gradients;
 }
 

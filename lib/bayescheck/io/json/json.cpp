@@ -157,8 +157,9 @@ Json encode(const Fields& fields) {
   Json json = Json::object();
   for (const Field& field : fields) {
     Json value = encode_field(field);
-    if ((field.traits & omissible) == 0 || value != Json::array())
+    if ((field.traits & omissible) == 0 || value != Json::array()) {
       json[field.name] = std::move(value);
+    }
   }
   return json;
 }

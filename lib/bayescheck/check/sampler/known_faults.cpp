@@ -1,8 +1,6 @@
 #include "detail.hpp"
-#include <bayescheck/check/engine/tilt.hpp>
 
 #include <algorithm>
-#include <list>
 
 namespace bayescheck::judging {
 namespace {
@@ -10,61 +8,10 @@ namespace {
 using Problem = SamplerProblem;
 using Recipe = SamplerTarget::Recipe;
 
-constexpr std::size_t most_witnesses = 4;
-constexpr const char* whole_posterior = "logposterior";
-
-// Those with every feature of the failing case, so that they share its fault.
-std::vector<Case> relatives(const Inquiry& inquiry) {
-  std::vector<Case> cases;
-  for (const Case& witness : inquiry.witnesses) {
-    const auto problem = problem_of<SamplerProblem>(witness);
-    const bool related = std::ranges::all_of(inquiry.which.tags, [&](const std::string& tag) {
-      return tag == independence || has_tag(witness.tags, tag);
-    });
-    const bool wanted =
-        is_ordinary(witness.tags) ? cases.size() < most_witnesses : has_many_dimensions(problem);
-    if (related && wanted && !shows_kernel(problem)) cases.push_back(witness);
-  }
-  return cases;
-}
-
-// A draw in many dimensions tells more, and costs more.
-Index draws_on(const SamplerProblem& problem, Index usual) {
-  return has_many_dimensions(problem) ? usual / 4 : usual;
-}
-
 Probe one_step_of(const Subject& subject, const Case& which) {
   auto problem = problem_of<SamplerProblem>(which);
   problem.steps = 1;
   return {subject, problem};
-}
-
-Terms terms_of(const Probe& probe) {
-  const auto& [starts, ends] = probe.moved;
-  const SamplerTarget& target = probe.target;
-  const Term loglik{"loglik",
-                    -target.potentials(starts),
-                    -target.potentials(ends),
-                    "prior × likelihood^",
-                    1,
-                    "",
-                    {{1, "the likelihood counts twice, as when the potential lacks its factor 1/2"},
-                     {-0.5, "the log-likelihood is halved"},
-                     {-1, "the likelihood is ignored, as when every proposal is accepted"},
-                     {-2, "the likelihood ratio is upside down"}}};
-  const Term logprior{"logprior",
-                      -target.prior_potentials(starts),
-                      -target.prior_potentials(ends),
-                      "prior^",
-                      1,
-                      " × likelihood",
-                      {{1, "the prior counts twice"}, {-1, "the prior is left out"}}};
-  Terms terms = component_terms(probe.moved, std::min<Index>(starts.rows(), 3));
-  terms.push_back(loglik);
-  terms.push_back(logprior);
-  terms.push_back({whole_posterior, loglik.before + logprior.before, loglik.after + logprior.after,
-                   "the posterior^", 1});
-  return terms;
 }
 
 struct PcnFault {
@@ -110,9 +57,9 @@ std::optional<PcnFault> noise_of_another_size(const Subject& subject, const Case
                                               Inquiry& inquiry) {
   Probe probe = one_step_of(subject, flat);
   try {
-    probe.grow(probe.cost().least, inquiry);
+    probe.grow(1024, inquiry);
     if (!changes(probe.moved).all()) return std::nullopt;
-    probe.grow(4096, inquiry);
+    probe.grow(16'384, inquiry);
   } catch (const Unsupported&) {
     return std::nullopt;
   }
@@ -146,33 +93,6 @@ double misfit(const PcnFault& fault, const Probe& probe, double tolerance, Rando
 
 }  // namespace
 
-void measure_target(Finding& finding, const Subject& subject, Index patience, Inquiry& inquiry) {
-  std::list<Probe> probes;
-  std::vector<Case> cases = relatives(inquiry);
-  cases.insert(cases.begin(), inquiry.which);
-  for (const Case& which : cases) {
-    auto problem = problem_of<SamplerProblem>(which);
-    if (is_ordinary(which.tags)) problem.steps *= patience;
-    probes.emplace_back(subject, problem);
-  }
-  const bool is_long = !is_ordinary(inquiry.which.tags);
-  measure_tilt(finding, is_long ? 4096 : 65'536, [&](Index total) {
-    std::vector<Terms> samples;
-    for (auto probe = probes.begin(); probe != probes.end();) {
-      try {
-        probe->grow(draws_on(probe->problem, total), inquiry);
-        samples.push_back(terms_of(*probe++));
-      } catch (const Unsupported&) {
-        if (probe == probes.begin()) throw;
-        probe = probes.erase(probe);
-      }
-    }
-    return samples;
-  });
-  if (finding.tilt && finding.tilt->term == whole_posterior)
-    finding.tilt.reset();  // it is two terms
-}
-
 std::string known_pcn_fault(const Subject& subject, bool must_be_pcn, double tolerance,
                             Inquiry& inquiry) {
   std::vector<PcnFault> faults = pcn_faults();
@@ -180,8 +100,9 @@ std::string known_pcn_fault(const Subject& subject, bool must_be_pcn, double tol
   std::vector<Case> witnesses;
   for (const Case& witness : inquiry.witnesses) {
     const auto problem = problem_of<SamplerProblem>(witness);
-    if (!shows_kernel(problem) && is_ordinary(witness.tags) && witnesses.size() < 7)
+    if (!shows_kernel(problem) && is_ordinary(witness.tags) && witnesses.size() < 7) {
       witnesses.push_back(witness);
+    }
   }
   std::vector<Case> all = inquiry.witnesses;
   all.push_back(inquiry.which);
@@ -192,7 +113,7 @@ std::string known_pcn_fault(const Subject& subject, bool must_be_pcn, double tol
   }
   const auto ask = [&](const Case& which) {
     Probe probe = one_step_of(subject, which);
-    probe.grow(draws_on(probe.problem, 16'000), inquiry);
+    probe.grow(16'384, inquiry);
     return [&, probe](const PcnFault& fault) {
       return misfit(fault, probe, tolerance, inquiry.random) < fault.reach;
     };

@@ -53,13 +53,16 @@ def test_only_the_plainest_problems_cannot_be_set_aside(name):
     tags = {tag for case in listed(name) for tag in case["tags"]}
     left = listed(name, "--skip", ",".join(tags))
     assert left[0] == listed(name)[0]
-    assert [case["tags"] for case in left] == [[], ["tanh"]][:1 + (name == "extended")]
+    assert [case["tags"] for case in left] == [[]] + [["tanh"]] * 2 * (name == "extended")
 
 
 def test_what_defines_a_check_must_be_answered():
     for skip in ([], ["--skip", "tanh"]):
         run = check("extended", *skip, script=refusing("r['link'] == 'tanh'"))
         assert run.code == 3 and "no pass can do without that" in run.out
+    tags = ",".join({tag for case in listed("extended") for tag in case["tags"]})
+    linear = example("filter.py", '== "tanh"', "is None")
+    assert check("extended", "--skip", tags, script=linear).code == 1
     plainest = "r['steps'][0]['y'] == [1.5] and r['mean'] == [0]"
     run = check("filter", "--json", script=refusing(plainest))
     assert run.code == 3 and run.json["unjudged"] == []

@@ -61,8 +61,9 @@ Section section_of(const CaseResult& result, const CheckReport& report) {
                   .statement = result.note};
   for (const Finding& finding : report.judgement.findings) {
     if (finding.where && finding.where->feature != result.feature) continue;
+    const bool is_saved = &finding == report.judgement.findings.data();
     (finding.fails ? section.failure : section.text) =
-        to_text(finding) + (finding.fails ? report.replay : "");
+        to_text(finding) + (is_saved ? report.replay : "");
   }
   return section;
 }

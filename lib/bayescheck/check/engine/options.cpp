@@ -78,9 +78,9 @@ Fields option_fields(JudgeOptions& o) {
                        "The relative error allowed (default: 1e-6; 1e-3 suits float32)",
                        between(o.tolerance, 1e-15, 0.5)),
                 option("strict", &o.strict, "Fail on digits lost in an ill-conditioned problem"),
-                option("skip TAG,…", &o.skip, "Do not send the problems with these tags", {},
-                       omissible | commas),
-                option("with TAG,…", &o.with, "Add problems: bounds or modes, for a sampler", {},
+                option("skip TAGS", &o.skip, "Do not send the problems with these tags, as in a,b",
+                       {}, omissible | commas),
+                option("with TAGS", &o.with, "Add problems: bounds or modes, for a sampler", {},
                        omissible | commas)};
 }
 

@@ -90,7 +90,7 @@ double relative_error(const Tilt& tilt) {
 }
 
 void report(Finding& finding, const Tilt& tilt, const Term& term) {
-  const int decimals = std::max(0, 1 - static_cast<int>(std::floor(std::log10(3 * tilt.error))));
+  const int decimals = std::max(0, -static_cast<int>(std::floor(std::log10(tilt.error))));
   finding.tilt = tilt;
   add_sentence(finding,
                fmt::format("Here it samples {0}{1:.{4}f}{2} (± {3:.{4}f}).", term.prefix,

@@ -42,8 +42,9 @@ FilterProblem random_problem(Index states, Index data, int steps, Link link, Ran
 void add_feature_tags(Case& which) {
   const auto problem = problem_of<FilterProblem>(which);
   const FilterStep& first = problem.steps[0];
+  // At the mean 0, tanh cannot be told from the identity.
   add_tags(which.tags, {{tag::tanh, problem.link == Link::tanh},
-                        {tag::nonzero_mean, !problem.mean.isZero(0)},
+                        {tag::nonzero_mean, problem.link != Link::tanh && !problem.mean.isZero(0)},
                         {"several-steps", problem.steps.size() > 1},
                         {"long-series", problem.steps.size() > 20}});
   for (const auto& [f, q, h, r, y] : problem.steps) {

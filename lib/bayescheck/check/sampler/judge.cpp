@@ -240,7 +240,7 @@ Judgement judge_sampler(const Sampler& sampler, const SamplerDemands& demands,
 Judge judging::sampler_judge() {
   const auto demands = std::make_shared<SamplerDemands>();
   Field powers =
-      option("powers P,…", &demands->powers, "Send hot starts at these powers of the likelihood",
+      option("powers P,Q", &demands->powers, "Send hot starts at these powers of the likelihood",
              are_powers(demands->powers), omissible);
   powers.shape = "p";
   return {.name = "sampler",

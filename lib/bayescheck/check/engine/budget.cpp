@@ -6,7 +6,7 @@
 namespace bayescheck::judging {
 namespace {
 
-constexpr double first_work = 256;
+constexpr double first_work = 400;
 constexpr double work_to_explain = 120'000;
 
 }  // namespace

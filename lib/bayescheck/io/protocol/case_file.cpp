@@ -21,6 +21,16 @@ JsonValue from_format_1(const JsonValue& old) {
   return {std::move(json), old.place()};
 }
 
+// Fills in the other fields on the way.
+JsonValue request_in(const JsonValue& file, const Judge& judge, const Fields& others) {
+  const JsonValue json = file.format(case_format) == 1 ? from_format_1(file) : file;
+  if (const std::string check = json["check"].text(); check != judge.name) {
+    json["check"].fail(fmt::format("is {}, but this is check {}", check, judge.name));
+  }
+  decode(json, others);
+  return json["request"];
+}
+
 }  // namespace
 
 Json encode_case(const Judge& judge, Case which, const Fields& settings) {
@@ -30,16 +40,10 @@ Json encode_case(const Judge& judge, Case which, const Fields& settings) {
   return json;
 }
 
-Case decode_case(JsonValue json, const Judge& judge, const Fields& settings) {
+Case decode_case(const JsonValue& file, const Judge& judge, const Fields& settings) {
   Case which{"the given request"};
-  if (!json.has("op")) {
-    if (json.format(case_format) == 1) json = from_format_1(json);
-    if (const std::string check = json["check"].text(); check != judge.name) {
-      json["check"].fail(fmt::format("is {}, but this is check {}", check, judge.name));
-    }
-    decode(json, case_fields(which) + settings);
-    json = json["request"];
-  }
+  const JsonValue json =
+      file.has("op") ? file : request_in(file, judge, case_fields(which) + settings);
   if (json["op"].text() != judge.op) {
     json["op"].fail(fmt::format("belongs to another kind of check; this one sends {}", judge.op));
   }

@@ -25,6 +25,7 @@ judging::Program remote(const judging::Judge& judge, Conversation& conversation)
 Json encode_case(const judging::Judge& judge, Case which, const schema::Fields& settings);
 
 /// Reads these settings too, unless it is a bare request.
-Case decode_case(JsonValue json, const judging::Judge& judge, const schema::Fields& settings);
+Case decode_case(const JsonValue& file, const judging::Judge& judge,
+                 const schema::Fields& settings);
 
 }  // namespace bayescheck::protocol

@@ -1,6 +1,7 @@
 // Samplers that need no gradient.
 
 #include "target.hpp"
+#include <bayescheck/core/text.hpp>
 
 #include <numbers>
 #include <utility>
@@ -168,7 +169,8 @@ Matrix reversed(const SamplerProblem& problem) {
 
 // pCN with noise that is s times too large is pCN for a prior that is s times too wide.
 Truth wider_prior(double scale, const char* says) {
-  return {"% too large", says, "logprior", 1 / square(scale) - 1};
+  return {"about " + to_text(100 * (scale - 1), 1) + "% too large", says, "logprior",
+          1 / square(scale) - 1};
 }
 
 }  // namespace

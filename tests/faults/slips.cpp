@@ -87,6 +87,15 @@ Specimen distance(const char* name, double (*subject)(const DistanceProblem&)) {
           [=](const JudgeOptions& options) { return judge_distance(subject, options); }};
 }
 
+// On the first problem, that is the same as leaving out Q.
+Judgement judge_a_certain_start(const JudgeOptions& options) {
+  const Filter subject = [](FilterProblem problem) {
+    problem.cov.setZero();
+    return subjects::kalman_filter(problem);
+  };
+  return judge_filter(subject, options);
+}
+
 void inflate(AnalysisProblem& problem) {
   problem.members += 0.05 * (problem.members.colwise() - problem.members.rowwise().mean().eval());
 }
@@ -122,6 +131,8 @@ std::vector<Specimen> slips() {
               {"log x1 lacks the Jacobian", "", "log x1", -1}, bounded),
       sampler("a proposal is clipped to the bounds", chains(clipped), unnamed("leave it"), bounded),
       filter("Q is added twice", [](FilterStep& step) { step.Q *= 2; }),
+      {"filter", "the start's covariance is dropped", Expected::fails, unnamed(" too "),
+       judge_a_certain_start},
       filter("R is halved", [](FilterStep& step) { step.R /= 2; }),
       filter("Q is multiplied by F",
              [](FilterStep& step) { step.Q = times(times(step.F, step.Q), step.F.transpose()); }),

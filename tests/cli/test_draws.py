@@ -93,3 +93,15 @@ def test_a_pass_excludes_half_an_sd():
         for name, draws in zip("ab", np.random.RandomState(1).standard_normal((2, count))):
             np.savetxt(name, draws)
         assert bayescheck("check", "draws", "a", "b").code == code
+
+
+def test_a_few_wild_outliers_are_no_pass_unless_the_law_has_them():
+    rng = np.random.RandomState(1)
+    exact, moved = rng.standard_normal((2, 2000))
+    moved[:10] = 1e6
+    for name, draws in dict(a=exact, b=moved, c=rng.standard_cauchy(2000),
+                            d=[1e6, *rng.standard_cauchy(1999)]).items():
+        np.savetxt(name, rng.permutation(draws))
+    run = bayescheck("check", "draws", "a", "b")
+    assert run.code == 3 and "outliers" in run.out
+    assert bayescheck("check", "draws", "c", "d").code == 0

@@ -47,8 +47,9 @@ Judgement judge_draws(const Matrix& exact, const Matrix& moved,
                                      "the draws are not independent.");
     }
     if (lacks_evidence(outcome)) {
-      outcome.note +=
-          " are too few to exclude a mean that is off by half an sd. That takes about 1,000";
+      outcome.note += " are too few to exclude a mean that is off by half an sd. ";
+      outcome.note += count < 1000 ? "That takes about 1,000"
+                                   : "The moved draws have outliers, which more draws would judge";
       outcome.inconclusive = true;
     }
     return outcome;

@@ -20,6 +20,18 @@ double error_reaching(double c, double kappa, double g) {
   return a > 0 ? (b + std::sqrt(square(b) + 2 * a * square(c) * kappa)) / a : infinity;
 }
 
+// κ for a shift. It is 1 under one law, but outliers that the reference lacks raise it, and can
+// hide any error in the mean. Where the reference has wild tails of its own, the ranks find a
+// shift.
+double excess_noise(const Vector& differences, const Eigen::ArrayXd& reference) {
+  constexpr double chance = 1.4;
+  const Vector centred = reference - reference.mean();
+  const double kurtosis =
+      static_cast<double>(centred.size()) * centred.stableNormalized().cwiseAbs2().squaredNorm();
+  if (!(kurtosis < 50)) return 1;
+  return std::max(1.0, square(differences.stableNorm() / centred.stableNorm()) / 2 / chance);
+}
+
 // Of the products of two columns, the one whose mean differs most between the upper half of the
 // rows and the lower. It has its share of the level among all pairs.
 TestResult compare_correlations(Matrix scores, const char* statistic, const Names& names,
@@ -85,7 +97,9 @@ TestResult compare_means(const std::string& name, const Eigen::ArrayXd& observed
                     .highest = expected + unit * test.highest,
                     .level = level,
                     .moment = moment};
-  if (moment == Moment::mean) result.detectable = error_reaching(test.detectable, 1, 0);
+  if (moment == Moment::mean) {
+    result.detectable = error_reaching(test.detectable, excess_noise(differences, reference), 0);
+  }
   if (moment == Moment::variance && expected > 0) {
     const double kappa = n * square(2 * unit / (expected + result.observed)) / 2;
     result.detectable = error_reaching(test.detectable, kappa, 1);

@@ -72,7 +72,8 @@ void add_option(CLI::App& app, const Field& field, Arguments& arguments) {
   if (const auto* flag = std::get_if<bool*>(&field.value)) {
     option = app.add_flag(name, **flag, field.help);
   } else if (const auto* texts = std::get_if<std::vector<std::string>*>(&field.value)) {
-    option = app.add_option(name, **texts, field.help)->allow_extra_args(name[0] != '-');
+    option = app.add_option(name, **texts, field.help)
+                 ->allow_extra_args(name[0] != '-' || field.kind.ends_with("…"));
     if ((field.traits & commas) != 0) option->delimiter(',');
   } else {
     option = app.add_option_function<std::string>(
@@ -134,7 +135,8 @@ Exit run(const std::string& program, std::vector<std::string> words) {
   for (Command& command : commands) {
     const bool is_check = command.name.starts_with("check ");
     if (is_check && check == nullptr) {
-      check = app.add_subcommand("check", "Find the fault in your own sampler, filter or distance");
+      check = app.add_subcommand("check",
+                                 "Find the fault in your own model, sampler, filter or distance");
       check->require_subcommand(0, 1)->footer(example(command));
     }
     if (words.size() > 1 && command.name == words[0] + " " + words[1]) {

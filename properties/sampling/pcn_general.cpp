@@ -103,6 +103,67 @@ PROPERTY(
   }
 }
 
+// x ~ N(0, I₂), and the pressure at the interface is observed with noise.
+struct SimulatedDarcy {
+  explicit SimulatedDarcy(Random& random)
+      : truth(random.normal(2)),
+        datum(darcy::interface_pressure(truth) + noise * random.normal()),
+        phi(darcy::potential({datum, noise})),
+        pcn(Gaussian::standard(2), phi, 0.6) {}
+
+  [[nodiscard]] Quantities report(const Vector& x) const { return {{"x", x}, {"loglik", -phi(x)}}; }
+
+  // By rejection. The pressure lies in (1/3, 2/3), which bounds Φ from below.
+  [[nodiscard]] Vector exact_draw(Random& random) const {
+    const double least = square((datum - std::clamp(datum, 1.0 / 3, 2.0 / 3)) / noise) / 2;
+    while (true) {
+      Vector x = random.normal(2);
+      if (std::log(random.uniform()) < least - phi(x)) return x;
+    }
+  }
+
+  static constexpr double noise = 0.05;
+  Vector truth;
+  double datum;
+  Potential phi;
+  Pcn pcn;
+};
+
+PROPERTY(Pcn, SimulatedDarcyData,
+         .statement = "On Darcy data that are simulated from the prior, pCN keeps the joint law of "
+                      "parameters and data, and its unthinned chains are calibrated.",
+         .source = "Geweke (2004), JASA 99; the judges of docs/models.md",
+         .evidence = Evidence::statistical) {
+  const ModelKernel kernel = [](Random& random, Index steps) {
+    const SimulatedDarcy problem(random);
+    return Replicate{problem.report(problem.truth),
+                     problem.report(problem.pcn.advance(problem.truth, random, steps))};
+  };
+  // Exact starts leave no bias from a warm-up, which enough fits would find.
+  const Inference inference = [](Random& random) {
+    const SimulatedDarcy problem(random);
+    Fit fit{problem.report(problem.truth)};
+    while (fit.chains.size() < 2) {
+      std::vector<Quantities> draws(30);
+      Vector x = problem.exact_draw(random);
+      for (Quantities& draw : draws) draw = problem.report(x = problem.pcn.advance(x, random));
+      fit.chains.push_back(join_draws(draws));
+    }
+    return fit;
+  };
+  const auto check_model = [&](JudgeOptions options) {
+    options.draws = scaled_by_effort(100'000);
+    return judge_model(kernel, 3, options);
+  };
+  const auto check_calibration = [&](const JudgeOptions& options) {
+    return judge_calibration(inference, {.fits = std::max<Index>(1000, scaled_by_effort(3000))},
+                             options);
+  };
+  // Each withholds a pass from a hundredth of its limit on, so it gets a hundredth of its share.
+  expect_judged_right("check model", check_model, 200);
+  expect_judged_right("check calibration", check_calibration, 200);
+}
+
 PROPERTY(Pcn, DimensionIndependent,
          .statement =
              "With Φ on the first mode, the acceptance rate is the same from 1 to 10,000 modes.",

@@ -84,6 +84,9 @@ bool print_table(const std::vector<Specimen>& specimens, bool quick) {
     if (quick && (specimen.expected == Expected::passes || !options.skip.empty())) {
       options.draws = 60'000;
     }
+    if (quick && specimen.check == "model" && specimen.expected != Expected::fails) {
+      options.draws = 21'000;
+    }
     const Judgement judgement = specimen.judge(options);
     if (!behaves(specimen, judgement, options)) return show(specimen, judgement);
     rows[k] = row(specimen, judgement);
@@ -147,17 +150,18 @@ bool names_are_right(const std::vector<Specimen>& specimens, Index seeds) {
   return 100 * all[3] <= all[2];
 }
 
-bool level_is_kept(const std::vector<Specimen>& specimens, Index seeds) {
-  constexpr double alpha = 0.2;
+bool level_is_kept(const std::vector<Specimen>& specimens, Index seeds, double alpha,
+                   const std::vector<double>& clocks) {
   bool kept = true;
   for (const Specimen& specimen : specimens) {
     if (specimen.expected != Expected::passes) continue;
-    for (const double seconds : {infinity, 0.03}) {
+    for (const double seconds : clocks) {
       const auto alarms =
           std::ranges::count(on_seeds(specimen, seeds, {.alpha = alpha, .seconds = seconds}),
                              Verdict::fail, &Judgement::verdict);
       fmt::print("{:>4} of {} fail within {} s  {}, {}\n", alarms, seeds, seconds, specimen.check,
                  specimen.name);
+      std::fflush(stdout);
       kept = kept && static_cast<double>(alarms) <=
                          binomial_interval(static_cast<double>(seeds), alpha, 1e-8).highest;
     }
@@ -167,8 +171,8 @@ bool level_is_kept(const std::vector<Specimen>& specimens, Index seeds) {
 
 bool run(const std::string& task, Index seeds, const std::string& choice) {
   std::vector<Specimen> specimens;
-  for (const auto& family :
-       {samplers(), gradient_samplers(), kernels(), filters(), ensembles(), distances(), slips()}) {
+  for (const auto& family : {samplers(), gradient_samplers(), kernels(), models(), fits(),
+                             filters(), ensembles(), distances(), slips()}) {
     std::ranges::copy_if(family, std::back_inserter(specimens), [&](const Specimen& specimen) {
       return contains(specimen.check + ", " + specimen.name, choice) &&
              !(specimen.costly && task == "quick");
@@ -176,7 +180,13 @@ bool run(const std::string& task, Index seeds, const std::string& choice) {
   }
   if (task == "valid") return valid_ones_pass(specimens, seeds);
   if (task == "names") return names_are_right(specimens, seeds);
-  if (task == "level") return level_is_kept(specimens, seeds);
+  if (task == "level") return level_is_kept(specimens, seeds, 0.2, {infinity, 0.03});
+  if (task == "alarms") return level_is_kept(specimens, seeds, 0.05, {infinity});
+  if (task == "effort") {
+    measure_replicates(seeds);
+    measure_fits(seeds);
+    return true;
+  }
   if (task == "power") return measure_power(seeds);
   if (task == "show") {
     fmt::print("{}", to_text(specimens.at(0).judge({.seed = static_cast<std::uint64_t>(seeds)})));
@@ -185,6 +195,16 @@ bool run(const std::string& task, Index seeds, const std::string& choice) {
 }
 
 }  // namespace
+
+void print_effort(const std::string& task, Index seeds,
+                  const std::function<double(std::uint64_t seed)>& effort) {
+  std::vector<double> all(seeds);
+  run_tasks(seeds, 2, [&](Index k) { all[k] = effort(k + 1); });
+  std::ranges::sort(all);
+  fmt::print("median {:>6}, nine in ten {:>6}, most {:>6}  {}\n", all[seeds / 2],
+             all[seeds * 9 / 10], all.back(), task);
+}
+
 }  // namespace bayescheck::zoo
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)

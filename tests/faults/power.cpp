@@ -50,6 +50,7 @@ bool measure(const char* check, const Judgement& pass, const Planted& planted, I
       for (const auto& kind : {std::pair(Error::mean, claim.mean),
                                {Error::variance, claim.variance},
                                {Error::spread, claim.spread}}) {
+        if (kind.second == infinity) continue;
         std::atomic<Index> misses = 0;
         run_tasks(seeds, 2, [&](Index k) {
           const JudgeOptions options{.seed = static_cast<std::uint64_t>(k + 2)};
@@ -153,11 +154,51 @@ bool of_draws(Index seeds) {
   return measure("draws", planted({}, {}, Error::mean, 0), planted, 10 * seeds);
 }
 
+// x ~ N(0, I₂) and y ~ N(x, I₂). The kernel draws from the posterior, and the chains have the
+// autocorrelation 0.9.
+bool of_own_models(Index seeds) {
+  const Vector sd = Vector::Constant(2, std::sqrt(0.5));
+  const auto report = [](const Matrix& x) -> Quantities { return {{"x", x}, {"loglik", 0}}; };
+  const Planted in_kernel = [&](JudgeOptions options, const CaseResult& /*result*/, Error error,
+                                double size) {
+    const ModelKernel kernel = [&](Random& r, Index /*steps*/) {
+      const Vector x = r.normal(2);
+      const Vector mean = (x + r.normal(2)) / 2;
+      Matrix moved = mean + sd.cwiseProduct(r.normal(2));
+      spoil(moved, mean, sd, error, size);
+      return Replicate{report(x), report(moved)};
+    };
+    options.draws = 10'000;
+    return judge_model(kernel, 1, options);
+  };
+  const Planted in_fits = [&](const JudgeOptions& options, const CaseResult& /*result*/,
+                              Error error, double size) {
+    const Inference inference = [&](Random& r) {
+      const Vector x = r.normal(2);
+      const Vector mean = (x + r.normal(2)) / 2;
+      Fit fit{report(x)};
+      while (fit.chains.size() < 2) {
+        Matrix z = r.normal(2, 30);
+        for (Index t = 1; t < z.cols(); ++t)
+          z.col(t) = 0.9 * z.col(t - 1) + std::sqrt(0.19) * z.col(t);
+        Matrix chain = (sd.asDiagonal() * z).colwise() + mean;
+        spoil(chain, mean, sd, error, size);
+        fit.chains.push_back({{"x", chain}, {"loglik", Matrix::Zero(1, z.cols())}});
+      }
+      return fit;
+    };
+    return judge_calibration(inference, {.fits = 1500}, options);
+  };
+  const bool kernels = measure("model", in_kernel({}, {}, Error::mean, 0), in_kernel, 10 * seeds);
+  return measure("calibration", in_fits({}, {}, Error::mean, 0), in_fits, 10 * seeds) && kernels;
+}
+
 }  // namespace
 
 bool measure_power(Index seeds) {
-  const std::array results{of_sampler(seeds), of_ensemble(seeds), of_draws(seeds)};
-  return results == std::array{true, true, true};
+  const std::array results{of_own_models(seeds), of_sampler(seeds), of_ensemble(seeds),
+                           of_draws(seeds)};
+  return results == std::array{true, true, true, true};
 }
 
 }  // namespace bayescheck::zoo

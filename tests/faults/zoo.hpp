@@ -38,6 +38,8 @@ inline Specimen costly(Specimen specimen) {
 std::vector<Specimen> samplers();
 std::vector<Specimen> gradient_samplers();
 std::vector<Specimen> kernels();
+std::vector<Specimen> models();
+std::vector<Specimen> fits();
 std::vector<Specimen> filters();
 std::vector<Specimen> ensembles();
 std::vector<Specimen> distances();
@@ -46,6 +48,12 @@ std::vector<Specimen> slips();
 /// Plants errors of the sizes that passes claim to exclude, and prints how often they are caught.
 /// Returns whether that is as often as claimed.
 bool measure_power(Index seeds);
+
+/// Prints how much evidence a fault takes, beside a baseline.
+void measure_replicates(Index seeds);
+void measure_fits(Index seeds);
+void print_effort(const std::string& task, Index seeds,
+                  const std::function<double(std::uint64_t seed)>& effort);
 
 inline Matrix times(const Matrix& a, const Matrix& b) {
   return product(a, b);

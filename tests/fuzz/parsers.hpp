@@ -39,16 +39,17 @@ inline void feed_parsers(std::string_view bytes) {
     attempt([&] {
       JudgeOptions options;
       protocol::decode_case(JsonValue::parse(std::string(bytes), "a case"), judge,
-                            judging::option_fields(options) + judge.demands);
+                            judging::option_fields(options, judge.asks_for) + judge.demands);
     });
   }
   attempt([&] {
     Matrix states;
     FilterAnswer answer;
-    Vector sizes = Vector::Zero(2);
-    protocol::read_reply(bytes, {{"mean", &sizes, "n"}},
+    Quantities truth;
+    protocol::read_reply(protocol::parse_reply(bytes, "a reply"), {{'n', 2}},
                          {{"loglik", &answer.loglik, "", schema::omissible},
                           {"states", &states, "kn", schema::points | schema::omissible},
+                          {"truth", &truth, "", schema::omissible},
                           {"means", &answer.means, "tn"},
                           {"covs", &answer.covs, "tnn"}});
   });

@@ -29,10 +29,6 @@ bool all_pass(const std::vector<TestResult>& results) {
   return std::ranges::all_of(results, &TestResult::passed);
 }
 
-double normal_cdf(double z) {
-  return std::erfc(-z / std::sqrt(2)) / 2;
-}
-
 Index successes(Random& random, Index trials, double probability) {
   Index count = 0;
   for (Index i = 0; i < trials; ++i) count += random.uniform() < probability ? 1 : 0;

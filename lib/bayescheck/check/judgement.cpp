@@ -22,9 +22,9 @@ std::string to_text(const Judgement& judgement) {
   constexpr std::array statuses{"pass", "FAIL", "skip", "note", "weak"};
   constexpr std::array verdicts{"pass", "fail", "inconclusive"};
   std::string text;
-  for (const auto& [feature, status, note, tags, excludes] : judgement.cases) {
-    text += fmt::format("{}  {}{}{}\n", statuses.at(static_cast<std::size_t>(status)), feature,
-                        note.empty() ? "" : ": ", note);
+  for (const CaseResult& result : judgement.cases) {
+    text += fmt::format("{}  {}{}{}\n", statuses.at(static_cast<std::size_t>(result.status)),
+                        result.feature, result.note.empty() ? "" : ": ", result.note);
   }
   for (const Finding& finding : judgement.findings) text += "\n" + to_text(finding);
   return text + fmt::format("\n{}: {}\n", verdicts.at(static_cast<std::size_t>(judgement.verdict)),

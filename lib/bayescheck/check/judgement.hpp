@@ -5,7 +5,7 @@
 // options out of range or an unknown tag, and passes on a BrokenSubject. A set of points has one
 // point in each column.
 
-#include <bayescheck/core/types.hpp>
+#include <bayescheck/core/curve.hpp>
 #include <bayescheck/stats/verdict.hpp>
 
 #include <any>
@@ -29,7 +29,7 @@ struct JudgeOptions {
   Index draws = 1'500'000;  ///< the most to spend, from 100; right code takes about an eighth
   double tolerance = 1e-6;  ///< relative; about 1e-3 suits single precision
   bool strict = false;      ///< digits lost on an ill-conditioned problem fail too
-  int threads = 1;          ///< for the chains of `judge_invariance` and `judge_reversibility`
+  int threads = 1;          ///< for the judges of kernels, models and fits; no figure depends on it
   std::optional<Case> only = std::nullopt;  ///< replays this case in place of the list
   std::function<void(const std::string& feature)> on_case = nullptr;
   std::vector<std::string> skip{};  ///< the tags of problems that are not to be sent
@@ -65,6 +65,13 @@ struct Excluded {
   double spread = infinity;  ///< the same, if it is in every component at once
 };
 
+/// How many fits have the truth's rank in each of equal bins, and how many a right method would
+/// have.
+struct RankHistogram {
+  std::string name;
+  Vector observed, expected;
+};
+
 struct CaseResult {
   enum class Status : std::uint8_t { pass, fail, skip, imprecise, inconclusive };
   std::string feature;
@@ -72,6 +79,9 @@ struct CaseResult {
   std::string note;
   std::vector<std::string> tags{};
   std::optional<Excluded> excludes = std::nullopt;
+  std::string caveat{};  ///< what its pass cannot see
+  Curve evidence{};      ///< of a betting test: log₁₀ of the wealth against the replicates
+  std::vector<RankHistogram> ranks{};
 };
 
 struct Judgement {
@@ -97,6 +107,9 @@ struct Unsupported : std::runtime_error {
 /// The code under test cannot be asked any more. It ends the judging, and reaches the caller.
 struct BrokenSubject : std::runtime_error {
   using std::runtime_error::runtime_error;
+};
+struct Malformed : BrokenSubject {  ///< an answer that cannot count as evidence
+  using BrokenSubject::BrokenSubject;
 };
 struct TimedOut : BrokenSubject {
   using BrokenSubject::BrokenSubject;

@@ -1,6 +1,7 @@
 #include <bayescheck/check/transitions.hpp>
 #include <bayescheck/core/detail/parallel.hpp>
 #include <bayescheck/core/detail/require.hpp>
+#include <bayescheck/stats/detail/distributions.hpp>
 
 #include <fmt/format.h>
 
@@ -50,7 +51,6 @@ std::vector<TestResult> test_law(const Transitions& transitions, const Gaussian&
                                  double level) {
   std::vector<TestResult> results = test_gaussian(transitions.ends, target, level / 2);
   const Matrix white = target.whiten(transitions.ends);
-  const auto normal_cdf = [](double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; };
   for (Index i = 0; i < white.rows(); ++i) {
     results.push_back(
         test_cdf(white.row(i), normal_cdf, level / 2 / static_cast<double>(white.rows())));

@@ -87,8 +87,8 @@ std::vector<std::string> matching_files(const std::string& name) {
   return files;
 }
 
-InputFile::InputFile(std::string name, std::size_t most_bytes)
-    : name_(std::move(name)), most_bytes_(most_bytes) {
+InputFile::InputFile(std::string name, std::size_t most_bytes, std::size_t longest_line)
+    : name_(std::move(name)), most_bytes_(most_bytes), longest_line_(longest_line) {
   std::error_code unknown;  // as for a pipe
   const auto size = fs::file_size(name_, unknown);
   file_.reset(name_ == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(name_.c_str(), "rb"));
@@ -131,7 +131,9 @@ bool InputFile::append_line(std::string& text) {
     const auto* end =
         std::ranges::find_if(piece, [](char c) { return c == '\n' || c == '\r' || c == 0; });
     text += take(end - piece.begin());
-    if (text.size() > 1 << 20) refuse(at(lines_), "is longer than the limit of 1 MiB");
+    if (text.size() > longest_line_) {
+      refuse(at(lines_), "is longer than the limit of {} MiB", longest_line_ >> 20);
+    }
     if (end != piece.end()) break;
   }
   const std::string_view ending = peek(3);

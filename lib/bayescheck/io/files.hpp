@@ -35,7 +35,7 @@ std::vector<std::string> matching_files(const std::string& name);
 class InputFile {
  public:
   /// The name "-" stands for standard input.
-  InputFile(std::string name, std::size_t most_bytes);
+  InputFile(std::string name, std::size_t most_bytes, std::size_t longest_line = 1 << 20);
   static InputFile from_text(std::string name, std::string text);
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -44,7 +44,7 @@ class InputFile {
   std::string_view peek(std::size_t bytes);  ///< fewer at the end of the file
   std::string_view take(std::size_t bytes);  ///< exactly so many
 
-  /// A line of up to 1 MiB of text, without its LF, CRLF or CR. Returns false at the end.
+  /// A line of text, without its LF, CRLF or CR. Returns false at the end.
   bool append_line(std::string& text);
 
  private:
@@ -53,6 +53,7 @@ class InputFile {
 
   std::string name_;
   std::size_t most_bytes_ = 0;
+  std::size_t longest_line_ = 1 << 20;
   std::size_t bytes_ = 0;
   std::size_t lines_ = 0;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, &std::fclose};

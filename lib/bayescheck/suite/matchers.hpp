@@ -68,4 +68,12 @@ inline auto IsReversibleFor(const Draw& exact, const JudgeOptions& options = {})
   return JudgeMatcher("a reversible kernel for the law", judge_reversibility, exact, options);
 }
 
+inline auto IsPosteriorKernel(Index steps = 3, const JudgeOptions& options = {}) {
+  return JudgeMatcher("a kernel that keeps its model's posterior", judge_model, steps, options);
+}
+
+inline auto IsCalibrated(const CalibrationDemands& demands = {}, const JudgeOptions& options = {}) {
+  return JudgeMatcher("a calibrated inference", judge_calibration, demands, options);
+}
+
 }  // namespace bayescheck

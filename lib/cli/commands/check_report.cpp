@@ -1,5 +1,6 @@
 #include "check.hpp"
 
+#include <cmath>
 #include <ostream>
 
 namespace bayescheck::cli {
@@ -50,7 +51,35 @@ Json to_json(const CheckReport& report, const JudgeOptions& options) {
   return json;
 }
 
-Section section_of(const CaseResult& result, const CheckReport& report) {
+Curve in_bins(const Vector& counts) {
+  Curve curve;
+  for (const double count : counts) {
+    curve.push_back(
+        {(static_cast<double>(curve.size()) + 0.5) / static_cast<double>(counts.size()), count});
+  }
+  return curve;
+}
+
+std::vector<Plot> plots_of(const CaseResult& result, double alpha) {
+  if (result.evidence.empty()) return {};
+  const double limit = -std::log10(alpha);
+  std::vector<Plot> plots{
+      {"The evidence against the code, as it grows",
+       {result.ranks.empty() ? "replicates" : "fits", Scale::linear},
+       {"log₁₀ of the odds", Scale::linear},
+       {{"the wealth of the bets", result.evidence, Style::line},
+        {"it fails from here", {{0, limit}, {result.evidence.back().x, limit}}, Style::dashed}}}};
+  for (const auto& [name, observed, expected] : result.ranks) {
+    plots.push_back({"The ranks of " + name,
+                     {"rank of the truth in its fit", Scale::linear},
+                     {"fits", Scale::linear},
+                     {{"observed", in_bins(observed), Style::bars},
+                      {"expected of a right method", in_bins(expected), Style::line}}});
+  }
+  return plots;
+}
+
+Section section_of(const CaseResult& result, const CheckReport& report, double alpha) {
   const bool unjudged = result.status == Status::skip || result.status == Status::inconclusive;
   Section section{.topic = report.check,
                   .name = result.feature,
@@ -58,7 +87,8 @@ Section section_of(const CaseResult& result, const CheckReport& report) {
                   .outcome = result.status == Status::fail ? Outcome::fail
                              : unjudged                    ? Outcome::skip
                                                            : Outcome::pass,
-                  .statement = result.note};
+                  .statement = result.note,
+                  .plots = plots_of(result, alpha)};
   for (const Finding& finding : report.judgement.findings) {
     if (finding.where && finding.where->feature != result.feature) continue;
     const bool is_saved = &finding == report.judgement.findings.data();
@@ -78,7 +108,7 @@ Exit publish(const CheckReport& report, const JudgeOptions& options, const Outpu
             report.preamble + judgement.summary,
             {}};
   for (const CaseResult& result : judgement.cases) {
-    page.sections.push_back(section_of(result, report));
+    page.sections.push_back(section_of(result, report, options.alpha));
   }
   if (!report.log.empty()) {
     page.sections.push_back({.topic = "program",

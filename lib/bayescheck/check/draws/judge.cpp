@@ -41,7 +41,8 @@ Judgement judge_draws(const Matrix& exact, const Matrix& moved,
     const std::vector<TestResult> tests = test_same_law(ends, reference, names, trial.level);
     Outcome outcome{.finding = difference_in_law(ends, reference, names, tests),
                     .note = fmt::format("{} of each", count),
-                    .excludes = excluded_by(tests)};
+                    .excludes = excluded_by(tests),
+                    .caveat = "It cannot see a kernel that never moves"};
     if (outcome.finding) {
       add_sentence(*outcome.finding, "The moved draws do not have the law of the exact ones, or "
                                      "the draws are not independent.");
@@ -57,9 +58,6 @@ Judgement judge_draws(const Matrix& exact, const Matrix& moved,
   Judgement judgement = examine(
       {.cases = {{"the two sets of draws"}}, .run = run, .measured = "the moved draws"}, options);
   judgement.draws = 2 * count;
-  if (judgement.verdict == Verdict::pass) {
-    judgement.summary += ". It cannot see a kernel that never moves";
-  }
   return judgement;
 }
 

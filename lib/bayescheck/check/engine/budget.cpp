@@ -19,7 +19,7 @@ Budget::Budget(const JudgeOptions& options) : options_(options), end_(now() + op
 
 double Budget::seconds_left() const {
   const double usual = options_.seconds / 4;
-  const bool slow = spent_ > 0 && best_pace_ * work_to_explain > usual;
+  const bool slow = best_pace_ < infinity && best_pace_ * work_to_explain > usual;
   const double stage = slow ? usual / 50 : usual;
   return std::min(end_, stage_start_ + stage) - now();
 }
@@ -30,6 +30,11 @@ void Budget::begin_stage() {
 
 void Budget::mind_the_clock() const {
   if (seconds_left() < 0) throw OutOfBudget(clock_ended);
+}
+
+void Budget::charge(Index draws) {
+  if (draws > draws_left()) throw OutOfBudget(draws_ended);
+  spent_ += draws;
 }
 
 // The first is small, to learn the pace. None is less work than the last, or a fixed cost for each
@@ -45,7 +50,7 @@ Index Budget::request_size(const Cost& cost) const {
 }
 
 void Budget::spend(Index units, Cost& cost, const std::function<void(Index)>& ask) {
-  if (units * cost.draws > draws_left()) throw OutOfBudget("the draws ran out; --draws gives more");
+  if (units * cost.draws > draws_left()) throw OutOfBudget(draws_ended);
   while (units > 0) {
     mind_the_clock();
     const Index largest = request_size(cost);

@@ -7,6 +7,7 @@
 namespace bayescheck::judging {
 
 inline constexpr const char* clock_ended = "the clock ended first; --seconds gives more time";
+inline constexpr const char* draws_ended = "the draws ran out; --draws gives more";
 
 /// Seconds on a steady clock.
 double now();
@@ -29,6 +30,7 @@ class Budget {
   /// the clock only where it binds. Throws OutOfBudget.
   void spend(Index units, Cost& cost, const std::function<void(Index)>& ask);
   void mind_the_clock() const;  ///< throws OutOfBudget
+  void charge(Index draws);     ///< for requests that a judge sizes itself; throws likewise
 
   /// Once a failure is known, each further stage gets a quarter of the clock. It gets only a moment
   /// if that would be far too little for so slow a subject. A replay keeps the whole clock.

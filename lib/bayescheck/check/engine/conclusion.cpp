@@ -132,9 +132,12 @@ void conclude(Judgement& judgement, const Examination& examination, const JudgeO
   } else {
     judgement.verdict = Verdict::pass;
     judgement.summary =
-        (examination.fields == nullptr ? "it" : problems(passed) + " passed, which") +
+        (examination.cases.size() == 1 ? "it" : problems(passed) + " passed, which") +
         " excludes " + *excluded +
         what_is_left_out(judgement.cases, those(judgement.cases, is_set_aside), options);
+    for (const CaseResult& result : passed) {
+      if (!result.caveat.empty()) judgement.summary += ". " + result.caveat;
+    }
   }
 }
 

@@ -33,8 +33,8 @@ class Walk {
       : examination_(examination), options_(options), budget_(options) {
     const double level = options.alpha / static_cast<double>(examination.cases.size());
     for (const Case& which : options.only ? std::span(&*options.only, 1) : examination.cases) {
-      entries_.push_back(
-          {{which, Random(options.seed, which.feature), level, options.tolerance, digits_}});
+      entries_.push_back({{which, Random(options.seed, which.feature), level, options.tolerance,
+                           digits_, budget_}});
       if (const auto tag = set_aside_by(which.tags, examination, options); tag && !options.only) {
         entries_.back().skipped = "set aside as " + *tag;
       }
@@ -126,7 +126,12 @@ class Walk {
 
   [[nodiscard]] CaseResult result_of(const Entry& entry) const {
     const auto result = [&](Status status, const std::string& note) {
-      return CaseResult{entry.trial.which.feature, status, note, entry.tags()};
+      CaseResult made{entry.trial.which.feature, status, note, entry.tags()};
+      if (entry.outcome) {
+        made.evidence = entry.outcome->evidence;
+        made.ranks = entry.outcome->ranks;
+      }
+      return made;
     };
     const Status open = is_ordinary(entry.tags()) ? Status::inconclusive : Status::skip;
     if (entry.skipped) return result(Status::skip, *entry.skipped);
@@ -145,10 +150,12 @@ class Walk {
     }
     CaseResult passed = result(Status::pass, outcome.note);
     passed.excludes = outcome.excludes;
+    passed.caveat = outcome.caveat;
     return passed;
   }
 
   [[nodiscard]] std::string blame(const Entry& failed) const {
+    if (examination_.cases.size() == 1) return "";
     const std::string& feature = failed.trial.which.feature;
     if (has_tag(failed.tags(), tag::ill_conditioned)) return "Digits are lost on " + feature + ".";
     bool some_passed = false;

@@ -22,6 +22,7 @@ struct Trial {
   double level;
   double tolerance;
   Digits& digits;
+  Budget& budget;  ///< for a `run` that decides itself how much to draw
 };
 
 /// What a judge may use to explain a failure.
@@ -38,6 +39,8 @@ struct Inquiry {
   }
 };
 
+inline constexpr double half_an_sd = 0.5;
+
 /// What a trial has shown. A diagnosis holds only what the judge can add to the case's feature.
 struct Outcome {
   std::optional<Finding> finding = std::nullopt;
@@ -46,8 +49,12 @@ struct Outcome {
   std::string note{};
   bool inconclusive = false;
   std::optional<Excluded> excludes = std::nullopt;
-  bool suspicious = false;  ///< more draws may well show a fault
-  bool settled = false;     ///< more draws would show nothing
+  bool suspicious = false;       ///< more draws may well show a fault
+  bool settled = false;          ///< more draws would show nothing
+  double demanded = half_an_sd;  ///< the error in a mean that a pass must exclude
+  std::string caveat{};          ///< these three as in a CaseResult
+  Curve evidence{};
+  std::vector<RankHistogram> ranks{};
 };
 
 inline void add_sentence(Finding& finding, const std::string& sentence) {
@@ -91,6 +98,7 @@ struct Examination {
   std::string measured{};  ///< what a statistical pass speaks of, such as "the moved states"
   Tags optional{};         ///< what `with` may ask for
   Tags defining{};         ///< what `skip` cannot set aside
+  Index least_draws = 100;
 };
 
 /// Gives every case a small batch, and then more where it is needed, until one fails.
@@ -126,15 +134,19 @@ std::string confirm(std::vector<Fault> faults, const std::vector<Case>& witnesse
   return faults.size() == 1 ? faults[0].name : "";
 }
 
-/// A user's program: it is sent the first fields, and its reply fills in the second.
-using Program = std::function<void(const Fields& request, const Fields& reply)>;
+/// A user's program. `send` gives it a request, and returns what waits for the fields of the reply.
+struct Program {
+  using Await = std::function<void(const Fields& reply)>;
+  std::function<Await(const Fields& request)> send = nullptr;
+  std::function<std::string()> saved_at = nullptr;  ///< if it is files: the last reply's place
+};
 
 /// That program as the callable which a judge takes.
 template <typename Problem, typename Answer>
 auto asking(const Program& program, Fields (*reply)(Answer&)) {
   return [program, reply](Problem problem) {
     Answer answer{};
-    program(fields_of(problem), reply(answer));
+    program.send(fields_of(problem))(reply(answer));
     return answer;
   };
 }
@@ -148,13 +160,18 @@ struct Judge {
   Fields (*problem)(std::any&);
   Fields demands{};  ///< its own options, which point into the state of `examination`
   std::function<Examination(const Program&, const JudgeOptions&)> examination;
+
+  /// The last two are of a user's own model. Their replies may be large, and several copies of the
+  /// program may give them. Fits are few, and may have been saved.
+  enum class Asks : std::uint8_t { problems, replicates, fits };
+  Asks asks_for = Asks::problems;
 };
 
 std::vector<Judge> listed_judges();
 
 /// The options that a command line and a case file hold: those of any test, and then all.
-Fields statistical_fields(JudgeOptions& o);
-Fields option_fields(JudgeOptions& o);
+Fields statistical_fields(JudgeOptions& o, Judge::Asks asks = Judge::Asks::problems);
+Fields option_fields(JudgeOptions& o, Judge::Asks asks);
 
 inline constexpr std::array link_names{"identity", "tanh", "square"};
 

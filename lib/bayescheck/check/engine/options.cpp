@@ -32,7 +32,8 @@ void validate(const Examination& examination, const JudgeOptions& options) {
   require.that(options.alpha > 0 && options.alpha < 1, "alpha", options.alpha, "in (0, 1)");
   require.that(options.tolerance > 0 && options.tolerance < 1, "tolerance", options.tolerance,
                "in (0, 1)");
-  require.at_least("draws", static_cast<double>(options.draws), 100);
+  require.at_least("draws", static_cast<double>(options.draws),
+                   static_cast<double>(examination.least_draws));
   require.that(options.seconds > 0, "seconds", options.seconds, "positive");
   require.that(options.timeout > 0, "timeout", options.timeout, "positive");
   Tags known;
@@ -63,17 +64,19 @@ std::vector<Judge> listed_judges() {
   return judges;
 }
 
-Fields statistical_fields(JudgeOptions& o) {
-  return {
-      option("seed N|random", &o.seed, "The seed of the problems and tests (default: 1)"),
-      option("alpha A", &o.alpha, "The probability that right code fails (default: 1e-6)",
-             between(o.alpha, 1e-100, 0.5)),
-      option("draws N", &o.draws, "The most draws to spend (default: 1.5e6, or all rows of a file)",
-             between(o.draws, 100, 1e9))};
+Fields statistical_fields(JudgeOptions& o, Judge::Asks asks) {
+  constexpr std::array draws{"The most draws to spend (default: 1.5e6, or all rows of a file)",
+                             "The most replicates (default: 1.5e6; a pass takes about 1e5)",
+                             "The most fits (default: 5000), or how many --replies there must be"};
+  return {option("seed N|random", &o.seed, "The seed of the problems and tests (default: 1)"),
+          option("alpha A", &o.alpha, "The probability that right code fails (default: 1e-6)",
+                 between(o.alpha, 1e-100, 0.5)),
+          option("draws N", &o.draws, draws.at(static_cast<std::size_t>(asks)),
+                 between(o.draws, asks == Judge::Asks::fits ? 1 : 100, 1e9))};
 }
 
-Fields option_fields(JudgeOptions& o) {
-  return statistical_fields(o) +
+Fields option_fields(JudgeOptions& o, Judge::Asks asks) {
+  return statistical_fields(o, asks) +
          Fields{option("tolerance T", &o.tolerance,
                        "The relative error allowed (default: 1e-6; 1e-3 suits float32)",
                        between(o.tolerance, 1e-15, 0.5)),

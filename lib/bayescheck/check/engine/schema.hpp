@@ -3,6 +3,7 @@
 // A struct lists its fields once, as pointers to its members. Its JSON, its text and its
 // command-line options all follow from that list.
 
+#include <bayescheck/check/quantities.hpp>
 #include <bayescheck/core/text.hpp>
 
 #include <cstdint>
@@ -30,7 +31,7 @@ struct List {
 using Value = std::variant<bool*, int*, Index*, std::uint32_t*, std::uint64_t*, double*,
                            std::optional<double>*, std::string*, std::optional<std::string>*,
                            std::vector<std::string>*, Vector*, Matrix*, std::vector<Vector>*,
-                           std::vector<Matrix>*, Choice, Group, List>;
+                           std::vector<Matrix>*, Quantities*, Choice, Group, List>;
 
 enum Trait : std::uint8_t {
   points = 1,      ///< one in each column here, and in each row of the JSON
@@ -60,7 +61,7 @@ struct Field {
 };
 
 /// On a command line "at_least" is --at-least. A word after the name stands for the value in
-/// --help.
+/// --help, and ends in … if the option takes several.
 Field option(const std::string& usage, Value value, std::string help, Demand demand = {},
              int traits = 0);
 

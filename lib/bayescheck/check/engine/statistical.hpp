@@ -52,9 +52,8 @@ inline Finding finding_of(const TestResult& failure, std::string diagnosis) {
 
 Excluded excluded_by(const std::vector<TestResult>& tests);
 
-/// A pass must exclude a mean that is off by half an sd.
 inline bool lacks_evidence(const Outcome& outcome) {
-  return outcome.excludes && !(outcome.excludes->mean <= 0.5);
+  return outcome.excludes && !(outcome.excludes->mean <= outcome.demanded);
 }
 
 }  // namespace bayescheck::judging

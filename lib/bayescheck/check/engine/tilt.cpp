@@ -21,11 +21,6 @@ const Term* find(const Terms& terms, const std::string& name) {
   return term == terms.end() ? nullptr : &*term;
 }
 
-double score(const Array& terms) {
-  const double norm = terms.matrix().norm();
-  return norm == 0 ? 0 : std::abs(terms.sum()) / norm;
-}
-
 // Newton's method for Σ log σ(c·Δt), whose steps rise to the maximum from 0.
 void regress(Tilt& tilt, const std::vector<Terms>& samples) {
   tilt.coefficient = 0;
@@ -50,11 +45,12 @@ void regress(Tilt& tilt, const std::vector<Terms>& samples) {
 double misfit(const Term& term, const Terms& terms, const Array& weights) {
   const Array own = weights * (term.after - term.before);
   const double size = own.square().sum();
-  double worst = score(own);
+  double worst = drift_score(own);
   for (const Term& other : terms) {
     const Array flow = weights * (other.after - other.before);
     const Array rest = flow - (size > 0 ? (flow * own).sum() / size : 0) * own;
-    if (rest.square().sum() > 1e-12 * flow.square().sum()) worst = std::max(worst, score(rest));
+    if (rest.square().sum() > 1e-12 * flow.square().sum())
+      worst = std::max(worst, drift_score(rest));
   }
   return worst;
 }
@@ -76,7 +72,8 @@ bool explains(const Tilt& tilt, const Terms& terms) {
 std::vector<Tilt> candidates_in(const Terms& terms) {
   std::vector<std::pair<double, std::string>> drifts;
   for (const Term& term : terms) {
-    if (!term.prefix.empty()) drifts.emplace_back(-score(term.after - term.before), term.name);
+    if (!term.prefix.empty())
+      drifts.emplace_back(-drift_score(term.after - term.before), term.name);
   }
   std::ranges::sort(drifts);
   drifts.resize(std::min(drifts.size(), most_candidates));
@@ -102,30 +99,64 @@ void report(Finding& finding, const Tilt& tilt, const Term& term) {
 
 }  // namespace
 
+double drift_score(const Array& changes) {
+  const double norm = changes.matrix().norm();
+  return norm == 0 ? 0 : std::abs(changes.sum()) / norm;
+}
+
+Term likelihood_term(Array before, Array after) {
+  return {"loglik",
+          std::move(before),
+          std::move(after),
+          "prior × likelihood^",
+          1,
+          "",
+          {{1, "the likelihood counts twice, as when the potential lacks its factor 1/2"},
+           {-0.5, "the log-likelihood is halved"},
+           {-1, "the likelihood is ignored, as when every proposal is accepted"},
+           {-2, "the likelihood ratio is upside down"}}};
+}
+
+Term prior_term(Array before, Array after) {
+  return {"logprior",
+          std::move(before),
+          std::move(after),
+          "prior^",
+          1,
+          " × likelihood",
+          {{1, "the prior counts twice"}, {-1, "the prior is left out"}}};
+}
+
+void add_terms(Terms& terms, const std::string& name, const Transitions& rows) {
+  using Table = Eigen::ArrayXXd;
+  const Table x = rows.starts;
+  const Table y = rows.ends;
+  const bool is_list = x.rows() > 1;
+  const auto add = [&](const std::string& term, const Table& before, const Table& after,
+                       const std::string& prefix, const std::string& suffix) -> Term& {
+    return terms.emplace_back(Term{term, before.colwise().sum(), after.colwise().sum(),
+                                   "the posterior × " + prefix, 0, suffix});
+  };
+  const auto add_jacobian = [&](const char* scale, const std::string& of, const Table& before,
+                                const Table& after) {
+    if (!(before.min(after).minCoeff() > 0)) return;
+    add("log " + of, before.log(), after.log(), (is_list ? "Π " : "") + of + "^", "").faults = {
+        {-1, fmt::format("a walk in {} {} lacks the Jacobian of that scale", scale, name)}};
+  };
+  const std::string factor = (is_list ? "·Σ " : "·") + name;
+  add_jacobian("log", name, x, y);
+  add_jacobian("logit", fmt::format("({0}·(1 − {0}))", name), x * (1 - x), y * (1 - y));
+  add(name, x, y, "exp(", factor + ")");
+  add(name + "^2", x.square(), y.square(), "exp(", factor + "²)");
+}
+
 Terms component_terms(const Transitions& transitions, Index components) {
   const Names names = component_names(components);
   Terms terms;
   for (Index i = 0; i < components; ++i) {
-    const std::string& name = names[i];
     const Array x = transitions.starts.row(i);
     const Array y = transitions.ends.row(i);
-    const auto add_jacobian = [&](const char* scale, const std::string& of, const auto& jacobian) {
-      if (!(jacobian(x).min(jacobian(y)).minCoeff() > 0)) return;
-      terms.push_back(
-          {"log " + of,
-           jacobian(x).log(),
-           jacobian(y).log(),
-           "the posterior × " + of + "^",
-           0,
-           "",
-           {{-1, fmt::format("a walk in {} {} lacks the Jacobian of that scale", scale, name)}}});
-    };
-    terms.push_back({name, x, y, "the posterior × exp(", 0, "·" + name + ")"});
-    terms.push_back(
-        {name + "^2", x.square(), y.square(), "the posterior × exp(", 0, "·" + name + "²)"});
-    add_jacobian("log", name, [](const Array& u) { return u; });
-    add_jacobian("logit", fmt::format("({0}·(1 − {0}))", name),
-                 [](const Array& u) -> Array { return u * (1 - u); });
+    add_terms(terms, names[i], {transitions.starts.row(i), transitions.ends.row(i)});
 
     const double mean = x.mean();
     const double sd = std::sqrt((x - mean).square().mean());

@@ -22,7 +22,16 @@ struct Term {
 };
 using Terms = std::vector<Term>;
 
-/// x, x², log x and the like, for each of so many components.
+/// ∣Σd∣/√Σd², which is near 1 if the changes d have the mean 0.
+double drift_score(const Eigen::ArrayXd& changes);
+
+Term likelihood_term(Eigen::ArrayXd before, Eigen::ArrayXd after);  ///< from their logarithms
+Term prior_term(Eigen::ArrayXd before, Eigen::ArrayXd after);
+
+/// log x, x², x and the like, each summed over the rows.
+void add_terms(Terms& terms, const std::string& name, const Transitions& rows);
+
+/// Those of each of so many components, and more that test them.
 Terms component_terms(const Transitions& transitions, Index components);
 
 /// Adds the tilt to a finding, if one term alone explains every sample. `grow(n)` draws afresh, to

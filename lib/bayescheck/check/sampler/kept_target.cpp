@@ -30,23 +30,9 @@ std::vector<Case> relatives(const Inquiry& inquiry) {
 Terms terms_of(const Probe& probe) {
   const auto& [starts, ends] = probe.moved;
   const SamplerTarget& target = probe.target;
-  const Term loglik{"loglik",
-                    -target.potentials(starts),
-                    -target.potentials(ends),
-                    "prior × likelihood^",
-                    1,
-                    "",
-                    {{1, "the likelihood counts twice, as when the potential lacks its factor 1/2"},
-                     {-0.5, "the log-likelihood is halved"},
-                     {-1, "the likelihood is ignored, as when every proposal is accepted"},
-                     {-2, "the likelihood ratio is upside down"}}};
-  const Term logprior{"logprior",
-                      -target.prior_potentials(starts),
-                      -target.prior_potentials(ends),
-                      "prior^",
-                      1,
-                      " × likelihood",
-                      {{1, "the prior counts twice"}, {-1, "the prior is left out"}}};
+  const Term loglik = likelihood_term(-target.potentials(starts), -target.potentials(ends));
+  const Term logprior =
+      prior_term(-target.prior_potentials(starts), -target.prior_potentials(ends));
   Terms terms = component_terms(probe.moved, std::min<Index>(starts.rows(), 3));
   terms.push_back(loglik);
   terms.push_back(logprior);

@@ -1,6 +1,7 @@
 // Fields to JSON, and back.
 
 #include <bayescheck/core/detail/decompositions.hpp>
+#include <bayescheck/io/escape.hpp>
 #include <bayescheck/io/json/json.hpp>
 
 #include <fmt/ranges.h>
@@ -29,6 +30,7 @@ Json encode_field(const Field& field) {
         return each(*x, [](const Vector& item) { return encode(item); });
       },
       [&](std::vector<Matrix>* x) { return each(*x, turned); },
+      [](Quantities* /*x*/) { return Json(); },  // they stand only in replies
       [](const Choice& x) { return Json(x.names[*x.index]); },
       [](const Group& x) { return encode(x.fields()); },
       [](const List& x) {
@@ -82,6 +84,36 @@ Matrix read_numbers(const JsonValue& json, const Field& field, Reading& reading)
   return result;
 }
 
+// Lists of any depth, with true and false as 1 and 0. Returns false on anything else.
+bool gather(const Json& json, std::vector<double>& numbers) {
+  if (json.is_array()) {
+    return std::all_of(json.begin(), json.end(),
+                       [&](const Json& item) { return gather(item, numbers); });
+  }
+  numbers.push_back(json.is_number()    ? json.get<double>()
+                    : json.is_boolean() ? static_cast<double>(json.get<bool>())
+                                        : not_a_number);
+  return json.is_number() || json.is_boolean() || json.is_null();
+}
+
+// One column for each item of the outer list.
+Matrix read_quantity(const JsonValue& json) {
+  std::vector<double> numbers;
+  std::size_t rows = 0;
+  Index columns = 0;
+  const auto read = [&](const Json& item) {
+    const std::size_t start = numbers.size();
+    json.demand(gather(item, numbers), "numbers, or lists of them");
+    if (++columns == 1) rows = numbers.size();
+    if (numbers.size() - start == rows) return;
+    json.fail(fmt::format("is ragged: item {} has {} numbers, but the first has {}", columns,
+                          numbers.size() - start, rows));
+  };
+  const Json& tree = json.tree();
+  tree.is_array() ? void(std::for_each(tree.begin(), tree.end(), read)) : read(tree);
+  return Matrix::Map(numbers.data(), static_cast<Index>(rows), columns);
+}
+
 void require_covariance(const JsonValue& json, const Matrix& matrix) {
   try {
     covariance_factor(matrix, Require(json.place()), "the covariance");
@@ -117,6 +149,12 @@ void decode_field(const JsonValue& json, const Field& field, Reading& reading,
         const Index rows = reading.sizes.at(field.shape[1]);
         for (const auto& item : all.colwise()) {
           x->emplace_back(Matrix(item.reshaped(item.size() / rows, rows).transpose()));
+        }
+      },
+      [&](Quantities* x) {
+        if (!json.tree().is_object()) return void(x->emplace_back("", read_quantity(json)));
+        for (const std::string& key : json.keys()) {
+          x->emplace_back(excerpt(key), read_quantity(json[key]));
         }
       },
       [&](const Choice& x) {

@@ -7,7 +7,6 @@
 
 #include <cerrno>
 #include <fcntl.h>
-#include <poll.h>
 #include <utility>
 
 namespace bayescheck {
@@ -25,8 +24,8 @@ bool is_blank(std::string_view text) {
 
 }  // namespace
 
-Conversation::Conversation(std::vector<std::string> command, double timeout, double seconds)
-    : command_(std::move(command)), timeout_(timeout), end_(now() + seconds) {
+Conversation::Conversation(std::vector<std::string> command, const Limits& limits)
+    : command_(std::move(command)), limits_(limits), end_(now() + limits.seconds) {
   start();
 }
 
@@ -53,15 +52,27 @@ void Conversation::close_stream(Stream stream) {
   if (streams_[stream] >= 0) close(std::exchange(streams_[stream], -1));
 }
 
-bool Conversation::pump(std::string_view& unsent, double seconds) {
-  std::array<pollfd, 3> waits{{{unsent.empty() ? -1 : streams_[input], POLLOUT, 0},
-                               {streams_[output], POLLIN, 0},
-                               {streams_[error], POLLIN, 0}}};
+std::array<pollfd, 3> Conversation::waits() const {
+  return {{{unsent_.empty() ? -1 : streams_[input], POLLOUT, 0},
+           {streams_[output], POLLIN, 0},
+           {streams_[error], POLLIN, 0}}};
+}
+
+void Conversation::wait_for_any(std::span<Conversation* const> conversations) {
+  std::vector<pollfd> all;
+  for (const Conversation* each : conversations) {
+    std::ranges::copy(each->waits(), std::back_inserter(all));
+  }
+  poll(all.data(), all.size(), static_cast<int>(1000 * tick));
+}
+
+bool Conversation::pump(double seconds) {
+  std::array<pollfd, 3> waits = this->waits();
   if (poll(waits.data(), waits.size(), static_cast<int>(1000 * seconds)) <= 0) return false;
   if (waits[input].revents != 0) {
-    const auto count = write(streams_[input], unsent.data(), unsent.size());
+    const auto count = write(streams_[input], unsent_.data(), unsent_.size());
     if (count >= 0) {
-      unsent.remove_prefix(count);
+      unsent_.remove_prefix(count);
     } else if (errno == EPIPE) {
       close_stream(input);
     }
@@ -80,75 +91,82 @@ bool Conversation::pump(std::string_view& unsent, double seconds) {
 }
 
 std::string Conversation::how_it_ended() {
-  std::string_view nothing;
-  for (const double deadline = now() + 1;
-       now() < deadline && (pump(nothing, tick) || !process_->end());) {
+  for (const double deadline = now() + 1; now() < deadline && (pump(tick) || !process_->end());) {
     received_.clear();
   }
   const auto end = process_->end();
   return end ? "ended with " + end->text() : "closed its standard output";
 }
 
-std::string Conversation::ask(const std::string& request) {
+void Conversation::send(std::string request) {
   if (now() > end_) throw OutOfBudget(judging::clock_ended);
   if (std::exchange(timed_out_, false)) {
     stop();
     start();
   }
-  const std::size_t most_reply_bytes = (4 << 20) + 20 * request.size();
-  std::string_view unsent = request;
-  std::size_t searched = 0;
-  std::size_t line_start = 0;
-  error_bytes_ = 0;
-  for (const double deadline = now() + timeout_;;) {
-    for (std::size_t end = 0; (end = received_.find('\n', searched)) != std::string::npos;
-         line_start = searched = end + 1) {
-      std::string line = received_.substr(line_start, end - line_start);
-      if (is_blank(line)) continue;
-      received_.erase(0, end + 1);
-      // Text that is no reply at all gets a better message from its reader.
-      if (line.starts_with('{') && (!unsent.empty() || !is_blank(received_))) {
-        throw BrokenSubject("the program printed more than one line for each request: " +
-                            excerpt(unsent.empty() ? received_ : line));
-      }
-      answered_ = true;
-      return line;
-    }
-    searched = received_.size();
-    if (received_.size() > most_reply_bytes) {
-      throw BrokenSubject(
-          fmt::format("the program floods its standard output: over {} MiB without a reply",
-                      most_reply_bytes >> 20));
-    }
-    if (error_bytes_ > most_error_bytes) {
-      throw BrokenSubject(
-          fmt::format("the program floods its standard error: over {} MiB without a reply",
-                      most_error_bytes >> 20));
-    }
-    timed_out_ = now() > std::min(deadline, end_);
-    if (timed_out_ && end_ < deadline) {
-      throw OutOfBudget(
-          std::string(judging::clock_ended) +
-          (answered_ ? "" : ". The program never answered: does it flush its output?"));
-    }
-    if (timed_out_) {
-      throw TimedOut(fmt::format(
-          "the program did not answer within {} s. {}--timeout gives it longer", to_text(timeout_),
-          answered_ ? "" : "Does it end each reply with a newline, and flush its output? "));
-    }
-    const bool had_ended = process_->end().has_value();
-    if (streams_[output] < 0 || (!pump(unsent, tick) && had_ended)) {
-      throw BrokenSubject(fmt::format("the program {} before it answered", how_it_ended()));
-    }
-  }
+  unsent_ = request_ = std::move(request);
+  searched_ = line_start_ = error_bytes_ = 0;
+  deadline_ = now() + limits_.timeout;
+  pump(0);
 }
 
-void Conversation::finish() {
-  close_stream(input);
-  std::string_view nothing;
-  for (const double deadline = now() + 2;
-       !timed_out_ && now() < deadline && (pump(nothing, 0.005) || !process_->end());) {
-    received_.clear();
+std::optional<std::string> Conversation::take_line() {
+  for (std::size_t end = 0; (end = received_.find('\n', searched_)) != std::string::npos;
+       line_start_ = searched_ = end + 1) {
+    std::string line = received_.substr(line_start_, end - line_start_);
+    if (is_blank(line)) continue;
+    received_.erase(0, end + 1);
+    // Text that is no reply at all gets a better message from its reader.
+    if (line.starts_with('{') && (!unsent_.empty() || !is_blank(received_))) {
+      throw BrokenSubject("the program printed more than one line for each request: " +
+                          excerpt(unsent_.empty() ? received_ : line));
+    }
+    answered_ = true;
+    return line;
+  }
+  searched_ = received_.size();
+  return std::nullopt;
+}
+
+std::optional<std::string> Conversation::receive() {
+  const bool had_ended = process_->end().has_value();
+  const bool was_ready = pump(0);
+  if (auto line = take_line()) return line;
+  const std::size_t most_reply_bytes = limits_.reply_bytes + 20 * request_.size();
+  if (received_.size() > most_reply_bytes) {
+    throw BrokenSubject(
+        fmt::format("the program floods its standard output: over {} MiB without a reply",
+                    most_reply_bytes >> 20));
+  }
+  if (error_bytes_ > most_error_bytes) {
+    throw BrokenSubject(
+        fmt::format("the program floods its standard error: over {} MiB without a reply",
+                    most_error_bytes >> 20));
+  }
+  timed_out_ = now() > std::min(deadline_, end_);
+  if (timed_out_ && end_ < deadline_) {
+    throw OutOfBudget(std::string(judging::clock_ended) +
+                      (answered_ ? "" : ". The program never answered: does it flush its output?"));
+  }
+  if (timed_out_) {
+    throw TimedOut(fmt::format(
+        "the program did not answer within {} s. {}--timeout gives it longer",
+        to_text(limits_.timeout),
+        answered_ ? "" : "Does it end each reply with a newline, and flush its output? "));
+  }
+  if (streams_[output] < 0 || (!was_ready && had_ended)) {
+    throw BrokenSubject(fmt::format("the program {} before it answered", how_it_ended()));
+  }
+  return std::nullopt;
+}
+
+void Conversation::finish(std::span<Conversation* const> conversations) {
+  for (Conversation* each : conversations) each->close_stream(input);
+  const double deadline = now() + 2;
+  for (Conversation* each : conversations) {
+    while (!each->timed_out_ && now() < deadline && (each->pump(0.005) || !each->process_->end())) {
+      each->received_.clear();
+    }
   }
 }
 

@@ -48,42 +48,49 @@ Json encode_request(const Judge& judge, const Fields& request) {
   return encode(Fields{{"op", &op}} + request);
 }
 
-void read_reply(std::string_view line, const Fields& request, const Fields& reply) {
+JsonValue parse_reply(std::string_view line, const std::string& place) {
   if (const auto first = line.find_first_not_of(" \t\xEF\xBB\xBF");
       first == std::string_view::npos || line[first] != '{') {
-    throw InputError("the program printed a line that is no JSON object, \"" + excerpt(line) +
-                     "\". Other text belongs on standard error");
+    refuse(place,
+           "the program printed a line that is no JSON object, \"{}\". Other text belongs on "
+           "standard error",
+           excerpt(line));
   }
-  const JsonValue json = JsonValue::parse(with_nulls_for_non_finite(line), "the reply");
+  return JsonValue::parse(with_nulls_for_non_finite(line), place);
+}
+
+void read_reply(const JsonValue& json, const std::map<char, Index>& sizes, const Fields& reply) {
   std::string why;
   const Fields refusals{{"error", &why, "", fresh}, {"unsupported", &why, "", fresh}};
   if (const auto error = reason(json, "error")) throw ReportedError(*error);
   if (const auto unsupported = reason(json, "unsupported")) throw Unsupported(*unsupported);
-  decode(json, reply + refusals, {.sizes = sizes_of(request), .finite = false, .closed = true});
+  decode(json, reply + refusals, {.sizes = sizes, .finite = false, .closed = true});
 }
 
-Program remote(const Judge& judge, Conversation& conversation) {
-  return [&](const Fields& request, const Fields& reply) {
-    const std::string line = to_line(encode_request(judge, request));
-    const auto in_context = [&](const std::exception& error) {
-      conversation.finish();
-      const std::string& errors = conversation.errors();
-      return fmt::format("{}\n\nthe request: {}\n\nthe end of its standard error:\n{}",
-                         error.what(), excerpt(line, 600),
-                         errors.empty() ? "(nothing)" : printable(errors));
+Program remote(const Judge& judge, Crew& crew) {
+  return {[&](const Fields& request) {
+    return [&crew, sizes = sizes_of(request),
+            exchange = crew.post(to_line(encode_request(judge, request)))](const Fields& reply) {
+      const auto in_context = [&](const std::exception& error) {
+        Conversation::finish({&exchange->copy, 1});
+        const std::string& errors = exchange->copy->errors();
+        return fmt::format("{}\n\nthe request: {}\n\nthe end of its standard error:\n{}",
+                           error.what(), excerpt(exchange->request, 600),
+                           errors.empty() ? "(nothing)" : printable(errors));
+      };
+      try {
+        read_reply(parse_reply(crew.await(*exchange), "the reply"), sizes, reply);
+      } catch (const OutOfBudget&) {
+        throw;
+      } catch (const TimedOut& error) {
+        throw TimedOut(in_context(error));
+      } catch (const BrokenSubject& error) {
+        throw BrokenSubject(in_context(error));
+      } catch (const InputError& error) {
+        throw BrokenSubject(in_context(error));
+      }
     };
-    try {
-      read_reply(conversation.ask(line), request, reply);
-    } catch (const OutOfBudget&) {
-      throw;
-    } catch (const TimedOut& error) {
-      throw TimedOut(in_context(error));
-    } catch (const BrokenSubject& error) {
-      throw BrokenSubject(in_context(error));
-    } catch (const InputError& error) {
-      throw BrokenSubject(in_context(error));
-    }
-  };
+  }};
 }
 
 }  // namespace bayescheck::protocol

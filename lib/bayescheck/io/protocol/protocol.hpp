@@ -4,7 +4,7 @@
 
 #include <bayescheck/check/engine/engine.hpp>
 #include <bayescheck/io/json/value.hpp>
-#include <bayescheck/io/process/conversation.hpp>
+#include <bayescheck/io/process/crew.hpp>
 
 namespace bayescheck::protocol {
 
@@ -15,12 +15,22 @@ struct ReportedError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// NaN and Infinity, which JSON lacks and many languages write, are read as NaN, and so is null.
-/// Throws Unsupported or ReportedError if the line says so, and an InputError if it is malformed.
-void read_reply(std::string_view line, const schema::Fields& request, const schema::Fields& reply);
+inline constexpr std::size_t most_reply_bytes = 256 << 20;  ///< from a user's own model
+
+/// NaN and Infinity, which JSON lacks and many languages write, are read as null.
+JsonValue parse_reply(std::string_view line, const std::string& place);
+
+/// A null is read as NaN. Throws Unsupported or ReportedError if the reply says so, and an
+/// InputError if it is malformed.
+void read_reply(const JsonValue& json, const std::map<char, Index>& sizes,
+                const schema::Fields& reply);
 
 /// Any fault of the exchange is a BrokenSubject, with the request and the program's last words.
-judging::Program remote(const judging::Judge& judge, Conversation& conversation);
+judging::Program remote(const judging::Judge& judge, Crew& crew);
+
+/// The lines of these files, in place of a program. There must be so many, each with a seed of its
+/// own. Any fault is a BrokenSubject, with its place.
+judging::Program saved(const std::vector<std::string>& files, Index count);
 
 Json encode_case(const judging::Judge& judge, Case which, const schema::Fields& settings);
 

@@ -4,6 +4,7 @@
 #include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/owens_t.hpp>
 
 #include <cmath>
 
@@ -27,6 +28,18 @@ double first_count(double trials, Predicate holds) {
 }
 
 }  // namespace
+
+double chi_squared_cdf(double degrees, double x) {
+  return std::isinf(x) ? 1 : cdf(boost::math::chi_squared(degrees), x);
+}
+
+double fisher_cdf(double degrees, double x) {
+  return boost::math::ibeta(degrees / 2, degrees / 2, x / (1 + x));
+}
+
+double owens_t(double h, double a) {
+  return boost::math::owens_t(h, a);
+}
 
 double normal_upper_quantile(double tail) {
   return quantile(complement(boost::math::normal(), tail));

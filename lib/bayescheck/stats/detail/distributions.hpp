@@ -1,8 +1,9 @@
 #pragma once
 
-// The quantiles that the exact tests need. Boost.Math is slow to compile, so it stays behind here.
+// The laws that the exact tests need. Boost.Math is slow to compile, so it stays behind here.
 
 #include <cmath>
+#include <numbers>
 
 namespace bayescheck {
 
@@ -10,6 +11,17 @@ struct Interval {
   double lowest;
   double highest;
 };
+
+inline double normal_cdf(double z) {
+  return std::erfc(-z / std::numbers::sqrt2) / 2;
+}
+double chi_squared_cdf(double degrees, double x);
+
+/// Of the ratio of two independent χ² with these degrees of freedom each.
+double fisher_cdf(double degrees, double x);
+
+/// T(h, a) = P(X > h and 0 < Y < a·X), for independent standard normal X and Y.
+double owens_t(double h, double a);
 
 /// The z with P(N(0, 1) > z) = tail.
 double normal_upper_quantile(double tail);

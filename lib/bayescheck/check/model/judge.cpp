@@ -1,0 +1,310 @@
+#include "detail.hpp"
+#include <bayescheck/check/engine/movement.hpp>
+#include <bayescheck/core/detail/require.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace bayescheck {
+
+using namespace judging;
+
+Fields fields_of(ModelRequest& r) {
+  return {
+      {"seed", &r.seed, "", fresh}, {"count", &r.count, "", fresh}, {"steps", &r.steps, "", fresh}};
+}
+
+namespace {
+
+constexpr Index pilot_size = 128;
+constexpr Index usual_replicates = 100'000;
+constexpr Index sure_to_be_stuck = 20'000;
+constexpr Index numbers_in_reply = 250'000;
+constexpr Index numbers_kept = 4'000'000;
+
+// With more steps a scan is nearer to reversible, which the regression for a tilt assumes.
+constexpr Index steps_to_explain = 4;
+
+// If the ends are shifted by s sd and their variance grows by a share v, where independent draws of
+// that sd would jump as far as the kernel does, then d has the mean 0.66·s·sd(d) for the location,
+// and 0.18·v·mobility for the spread.
+constexpr double location_per_sd = 0.66;
+constexpr double spread_per_variance = 0.18;
+
+class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
+ public:
+  ModelTrial(ModelSource source, Index steps, const JudgeOptions& options, Trial& trial)
+      : source_(std::move(source)), steps_(steps), options_(options), trial_(trial) {}
+
+  Outcome run() {
+    Pipeline<ModelRequest, Replicate> pipeline(source_, trial_.random, [&] { return plan(); });
+    Outcome outcome = gather_and_assess(
+        pipeline, trial_, nullptr, [&] { gather(pipeline); },
+        [&](const std::string& stopped) { return assess(stopped); });
+    if (wager_) outcome.evidence = wager_->evidence();
+    return outcome;
+  }
+
+ private:
+  [[nodiscard]] const Layout& layout() const { return *intake_.layout; }
+
+  // It must fit in a reply, and in a quarter of the time-out.
+  [[nodiscard]] Index request_size(Index wanted, Index steps) const {
+    const double in_time = options_.timeout / 4 / pace_ / static_cast<double>(steps);
+    const auto most = static_cast<double>(std::min(wanted, numbers_in_reply / layout().rows()));
+    return std::max<Index>(4, static_cast<Index>(std::min(most, in_time)));
+  }
+
+  // Two small requests give the pace, the pilot follows, and then they grow with the evidence.
+  std::optional<ModelRequest> plan() {
+    const Index left = options_.draws - planned_;
+    const bool waits = (planned_ <= 32 || (planned_ >= pilot_size && !rank_)) && taken_ < planned_;
+    if (left == 0 || waits) return std::nullopt;
+    const bool is_long = is_probing_ && ++requests_ % 16 == 6;
+    const Index steps = is_long ? Moves::longer * steps_ : steps_;
+    const auto grown = static_cast<Index>(std::bit_floor<std::size_t>(planned_ / 8));
+    const Index wanted = rank_ ? std::clamp<Index>(grown, 128, 4096) : pilot_size - planned_;
+    Index count = planned_ < 32 ? 16 : request_size(wanted, steps);
+    if (left < count + 4) count = left;
+    planned_ += count;
+    return ModelRequest{.count = count, .steps = steps};
+  }
+
+  void gather(Pipeline<ModelRequest, Replicate>& pipeline) {
+    while (!wager_ || !is_settled()) {
+      trial_.budget.mind_the_clock();
+      const double started = now();
+      const auto reply = pipeline.next();
+      if (!reply) throw OutOfBudget(draws_ended);
+      const auto [seed, count, steps] = pipeline.last();
+      if (taken_ < 32)
+        pace_ = std::min(pace_, (now() - started) / static_cast<double>(count * steps));
+      trial_.budget.charge(count);
+      taken_ += count;
+      take(intake_.read(*reply, count), steps > steps_);
+      if (options_.on_case) options_.on_case(fmt::format("replicate {}", taken_));
+    }
+  }
+
+  void take(const Transitions& moved, bool is_long) {
+    if (!is_long && kept_.starts.size() < numbers_kept) kept_.append(moved);
+    if (rank_) {
+      const Transitions ranks = (*rank_)(moved);
+      moves_->add(moved, ranks, is_long);
+      wager_->add(features_of(bets_, ranks.ends) - features_of(bets_, ranks.starts));
+    } else if (taken_ >= pilot_size) {
+      rank_.emplace(kept_.starts);
+      moves_.emplace(layout().rows());
+      moves_->add(kept_, (*rank_)(kept_), false);
+      bets_ = bets_on(layout(), lists_in(layout()), true);
+      wager_.emplace(BettingTest(std::ssize(bets_)), trial_.level);
+      for (Index i = 0; i < layout().rows(); ++i) {
+        const bool counts = i < layout().parameters || moves_->varies(i);
+        is_probing_ = is_probing_ || (counts && moves_->mobility(i) < 3 * least_mobility);
+      }
+    }
+  }
+
+  [[nodiscard]] Names rows_that(const std::function<bool(Index)>& holds) const {
+    Names names;
+    for (Index i = 0; i < layout().rows(); ++i) {
+      if (moves_->varies(i) && holds(i)) names.push_back(layout().names[i]);
+    }
+    return names;
+  }
+
+  [[nodiscard]] bool never_moves() const {
+    return rows_that([&](Index i) { return moves_->ever_moves(i); }).empty();
+  }
+
+  [[nodiscard]] double own_error(Index row, double replicates) const {
+    return wager_->detectable(2 * row, replicates) / location_per_sd / wager_->test().sd(2 * row);
+  }
+
+  // The ranks cannot see into a posterior that is far narrower than the prior. But the data then
+  // hold the parameter, and a shift of s sd lowers the mean log-likelihood by s²/2.
+  [[nodiscard]] double error(Index row, double replicates) const {
+    const Index loglik = *layout().row_of("loglik");
+    if (row == loglik || !moves_->varies(loglik) || moves_->mobility(row) >= least_mobility) {
+      return own_error(row, replicates);
+    }
+    return std::min(own_error(row, replicates),
+                    std::sqrt(2 * own_error(loglik, replicates) * moves_->sd(loglik)));
+  }
+
+  [[nodiscard]] std::pair<std::string, double> worst_error(double replicates) const {
+    std::pair<std::string, double> worst{"", 0};
+    for (Index i = 0; i < layout().rows(); ++i) {
+      const double own = moves_->varies(i) ? error(i, replicates) : 0;
+      if (!(own <= worst.second)) worst = {layout().names[i], own};
+    }
+    return worst;
+  }
+
+  [[nodiscard]] bool is_settled() const {
+    if (wager_->is_won()) return true;
+    const Index count = wager_->test().count();
+    if (count >= sure_to_be_stuck && never_moves()) return true;
+    if (count < std::max(usual_replicates, options_.draws / 15)) return false;
+    if (wager_->test().log_wealth() > std::log(10)) return false;
+    return worst_error(static_cast<double>(count)).second <= half_an_sd ||
+           worst_error(static_cast<double>(options_.draws)).second > half_an_sd;
+  }
+
+  [[nodiscard]] std::optional<std::string> doubt(const std::string& stopped) const {
+    const Index count = wager_->test().count();
+    if (const Names still = rows_that([&](Index i) { return !moves_->ever_moves(i); });
+        !still.empty()) {
+      return fmt::format("the kernel never moves {} in {} replicates. If that is meant, as for "
+                         "data or a fixed parameter, leave it out of the reply",
+                         in_short(still), taken_);
+    }
+    const auto shortfall = wager_->shortfall(std::bind_front(&ModelTrial::worst_error, this),
+                                             half_an_sd, "replicates");
+    const Names slow = rows_that([&](Index i) { return moves_->is_slow(i); });
+    if (!slow.empty() && (count >= sure_to_be_stuck || !shortfall)) {
+      return fmt::format("the kernel barely moves {} in {} steps, so a fault would not show. More "
+                         "--steps would settle it",
+                         in_short(slow), steps_);
+    }
+    if (!shortfall) return std::nullopt;
+    return *shortfall + (stopped.empty() ? ". Moves that are tiny beside the prior say little, so "
+                                           "try a narrower prior"
+                                         : ", but " + stopped);
+  }
+
+  Outcome assess(const std::string& stopped) {
+    if (!wager_ || wager_->test().count() == 0) {
+      return {.note = fmt::format("{} replicates are too few; a pass takes about 1000, but {}",
+                                  taken_, stopped),
+              .inconclusive = true};
+    }
+    if (wager_->is_won()) {
+      std::vector<Bet> suspects;
+      for (const Index k : wager_->suspects(bets_, layout())) suspects.push_back(bets_[k]);
+      return {describe_drift(kept_, (*rank_)(kept_), suspects),
+              std::bind_front(&ModelTrial::explain, shared_from_this())};
+    }
+    if (never_moves()) {
+      Outcome outcome = stuck("the kernel never moves", taken_);
+      if (outcome.finding) {
+        outcome.finding->diagnosis = "If it works in place, `before` must be a copy.";
+      }
+      return outcome;
+    }
+    if (const auto why = doubt(stopped)) return {.note = *why, .inconclusive = true};
+    return passed();
+  }
+
+  [[nodiscard]] Outcome passed() const {
+    const auto count = static_cast<double>(wager_->test().count());
+    Outcome outcome{.note = fmt::format("{} replicates of {} steps", taken_, steps_),
+                    .excludes = Excluded{.mean = worst_error(count).second}};
+    double& variance = outcome.excludes->variance;
+    for (Index i = 0; i < layout().parameters; ++i) {
+      if (!moves_->varies(i)) continue;
+      variance = std::max(variance, wager_->detectable(2 * i + 1, count) / spread_per_variance /
+                                        moves_->mobility(i));
+    }
+    if (variance > 1) variance = infinity;
+    const Names narrow = rows_that([&](Index i) { return error(i, count) < own_error(i, count); });
+    if (!narrow.empty()) {
+      outcome.caveat = fmt::format("For {} that rests on loglik, since the posterior is far "
+                                   "narrower than the prior",
+                                   in_short(narrow));
+    }
+    if (!moves_->varies(*layout().row_of("loglik"))) outcome.caveat = constant_loglik;
+    return outcome;
+  }
+
+  void explain(Finding& finding, Inquiry& inquiry) {
+    const Index steps = steps_to_explain * steps_;
+    const Index most = std::min<Index>(262'144, numbers_kept / layout().rows());
+    Pipeline<ModelRequest, Replicate> pipeline(source_, inquiry.random, [&] {
+      return ModelRequest{.count = request_size(1024, steps), .steps = steps};
+    });
+    kept_ = {};
+    measure_model_tilt(finding, layout(), *rank_, most, [&](Index total) -> const Transitions& {
+      while (kept_.starts.cols() < total) {
+        inquiry.budget.charge(request_size(1024, steps));
+        inquiry.budget.mind_the_clock();
+        const Replicate reply = pipeline.next().value();
+        kept_.append(intake_.read(reply, pipeline.last().count));
+      }
+      return kept_;
+    });
+  }
+
+  ModelSource source_;
+  Index steps_;
+  const JudgeOptions& options_;
+  Trial& trial_;
+  double pace_ = infinity;  // seconds for a step of one replicate
+  Index planned_ = 0;
+  Index taken_ = 0;
+  Index requests_ = 0;
+  bool is_probing_ = false;  // whether some requests take more steps
+  Intake intake_;
+  Transitions kept_;
+  std::vector<Bet> bets_;
+  std::optional<RankMap> rank_;  // these three from the end of the pilot
+  std::optional<Moves> moves_;
+  std::optional<Wager> wager_;
+};
+
+Examination examination(const ModelSource& source, Index steps, const JudgeOptions& options) {
+  return {.cases = {{"your model", ModelRequest{.steps = steps}}},
+          .fields = fields_in<ModelRequest>,
+          .run =
+              [=](Trial& trial) {
+                problem_of<ModelRequest>(trial.which);
+                return std::make_shared<ModelTrial>(source, steps, options, trial)->run();
+              },
+          .measured = "any quantity after those steps"};
+}
+
+Fields reply_fields(Replicate& reply) {
+  return {{"before", &reply.before}, {"after", &reply.after}};
+}
+
+}  // namespace
+
+Judgement judge_model(const ModelKernel& kernel, Index steps, const JudgeOptions& options) {
+  Require("judge_model").some("steps", steps);
+  const auto answer = [&](const ModelRequest& request) {
+    Random random(request.seed);
+    std::vector<Quantities> before;
+    std::vector<Quantities> after;
+    for (Index i = 0; i < request.count; ++i) {
+      Replicate replicate = kernel(random, request.steps);
+      before.push_back(std::move(replicate.before));
+      after.push_back(std::move(replicate.after));
+    }
+    return Replicate{join_draws(before), join_draws(after)};
+  };
+  return examine(
+      examination(on_threads<ModelRequest, Replicate>(answer, options.threads), steps, options),
+      options);
+}
+
+Judge judging::model_judge() {
+  const auto steps = std::make_shared<Index>(3);
+  return {.name = "model",
+          .help = "Any kernel on your own model, with no known posterior",
+          .example = "-- python3 schools.py",
+          .op = "model",
+          .problem = fields_in<ModelRequest>,
+          .demands = {option("steps N", steps.get(), "Steps of the kernel (default: 3)",
+                             between(*steps, 1, 1e6))},
+          .examination =
+              [=](const Program& program, const JudgeOptions& options) {
+                return examination(on_copies<ModelRequest>(program, reply_fields, options.threads),
+                                   *steps, options);
+              },
+          .asks_for = Judge::Asks::replicates};
+}
+
+}  // namespace bayescheck

@@ -186,8 +186,8 @@ std::vector<Specimen> models() {
       costly(on_model("the likelihood counts twice", fails,
                       {"likelihood counts twice", "", "loglik", 1},
                       Schools{.likelihood_power = 2})),
-      costly(on_model("μ's conditional leaves out its prior", fails,
-                      {"", "the sd of mu", "mu^2", 0.02}, Schools{.prior_precision = 0})),
+      costly(on_model("μ's conditional leaves out its prior", fails, {"", "·mu²)", "mu^2", 0.02},
+                      Schools{.prior_precision = 0})),
       costly(on_model("a block keeps a log density that another has outdated", fails,
                       unnamed("does not keep the posterior"), Schools{.stale = true})),
       on_model("Beta(2, 2), by a random walk", passes, unnamed("loglik is constant"),
@@ -202,8 +202,8 @@ std::vector<Specimen> models() {
       costly(on_model("200 quantities", passes, {}, Means{.size = 199})),
       on_model("a posterior 10⁵ times as narrow as its prior", passes, unnamed("rests on loglik"),
                Means{.noise = 1e-5}),
-      costly(on_model("that posterior is off by half an sd", fails, unnamed("the mean of loglik"),
-                      Means{.noise = 1e-5, .shift = 0.5})),
+      costly(on_model("that posterior is off by half an sd", fails,
+                      {"", "drift in loglik", "x", 50'000}, Means{.noise = 1e-5, .shift = 0.5})),
       costly(on_model("one of 50 means is off by 0.2 sd", fails,
                       {"", "the mean of x[50]", "x[50]", 0.2 * std::numbers::sqrt2},
                       Means{.size = 50, .shift = 0.2})),
@@ -232,7 +232,7 @@ void measure_replicates(Index seeds) {
     print_effort(fmt::format("replicates to catch a missing Jacobian, {}", name), seeds,
                  [&, &kernel = kernel](std::uint64_t seed) {
                    const Judgement judgement = judge_model(kernel, 3, {.seed = seed});
-                   constexpr double pilot = 128;
+                   constexpr double pilot = 160;
                    return judgement.verdict == Verdict::fail
                               ? pilot + judgement.cases[0].evidence.back().x
                               : infinity;

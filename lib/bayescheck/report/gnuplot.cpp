@@ -71,6 +71,9 @@ std::string script(const Plot& plot, const std::vector<Series>& all) {
                   350 + 22 * all.size());
   text += fmt::format(settings, fmt::arg("rows", all.size()));
   text += axis_settings('x', plot.x) + axis_settings('y', plot.y);
+  if (std::ranges::count(all, Style::bars, &Series::style) > 0 && plot.y.scale == Scale::linear) {
+    text += "set yrange [*<0:*]\n";  // bars rise from 0
+  }
   std::vector<std::string> clauses;
   for (const Series& series : all) {
     text += fmt::format("$data{} << END\n", clauses.size());

@@ -66,8 +66,8 @@ std::vector<Plot> plots_of(const CaseResult& result, double alpha) {
   std::vector<Plot> plots{
       {"The evidence against the code, as it grows",
        {result.ranks.empty() ? "replicates" : "fits", Scale::linear},
-       {"log₁₀ of the odds", Scale::linear},
-       {{"the wealth of the bets", result.evidence, Style::line},
+       {"log₁₀ of the wealth", Scale::linear},
+       {{"bets against it", result.evidence, Style::line},
         {"it fails from here", {{0, limit}, {result.evidence.back().x, limit}}, Style::dashed}}}};
   for (const auto& [name, observed, expected] : result.ranks) {
     plots.push_back({"The ranks of " + name,

@@ -63,8 +63,10 @@ class CalibrationTrial {
       sums_.observed_ranks += scores.observed_ranks;
       sums_.expected_ranks += scores.expected_ranks;
       sums_.error += scores.error;
+      has_ties_ = has_ties_ || scores.truth.array() == last_truth_.array();
     }
     wager_->add((scores.observed - scores.expected).cwiseMax(-1).cwiseMin(1));
+    last_truth_ = scores.truth;
     // Welford's update.
     const Vector step = scores.truth - sums_.truth;
     sums_.truth += step / wager_->test().count();
@@ -75,6 +77,7 @@ class CalibrationTrial {
   void begin(const Scores& first) {
     sums_ = first;
     truth_scatter_ = square_errors_ = Eigen::ArrayXd::Zero(layout().parameters);
+    has_ties_ = square_errors_ != 0;
     Vector lowest(scorer_->bets.size());
     Vector highest(lowest.size());
     for (Index k = 0; k < lowest.size(); ++k) {
@@ -152,6 +155,8 @@ class CalibrationTrial {
       outcome.inconclusive = true;
     } else {
       outcome.excludes = least_known(static_cast<double>(fits)).second;
+      // The ranks of a discrete quantity say little of its variance.
+      if ((has_ties_ && truth_scatter_ > 0).any()) outcome.excludes->variance = infinity;
       mind_the_prior(outcome);
     }
     return outcome;
@@ -164,12 +169,14 @@ class CalibrationTrial {
   std::optional<Wager> wager_;
   Scores sums_;  // but its truth is their mean
   Eigen::ArrayXd truth_scatter_, square_errors_;
+  Vector last_truth_;
+  Eigen::Array<bool, Eigen::Dynamic, 1> has_ties_;
 };
 
 Examination examination(const FitSource& source, const CalibrationDemands& demands,
                         const JudgeOptions& options,
                         const std::function<std::string()>& saved_at = nullptr) {
-  return {.cases = {{"whole fits", FitRequest{}}},
+  return {.cases = {{"simulated data", FitRequest{}}},
           .fields = fields_in<FitRequest>,
           .run =
               [=](Trial& trial) {

@@ -8,12 +8,12 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <ranges>
 
 namespace bayescheck::judging {
 namespace {
 
 constexpr double widest_scale = 100;
-constexpr std::size_t most_described = 3;
 constexpr Index most_histograms = 24;
 
 double normal_quantile(double p) {
@@ -28,7 +28,7 @@ double mixing(const Tally& tally, Index spread) {
 }
 
 std::string range(double a, double b) {
-  return fmt::format("({} to {})", to_text(std::min(a, b), 2), to_text(std::max(a, b), 2));
+  return fmt::format("({:.2f} to {:.2f})", std::min(a, b), std::max(a, b));
 }
 
 // From the bets on the location and the spread of the same rows. Each range is ± 2 errors.
@@ -48,20 +48,22 @@ Finding describe_parameter(const Tally& tally, Index suspect) {
   const bool is_far_off = std::abs(test.mean(location)) > 0.45;
   const bool is_biased = std::abs(test.mean(location)) * root > 4 * test.sd(location);
   const bool is_misscaled = !is_far_off && (estimate(0, -4).scale > 1 || estimate(0, 4).scale < 1);
-  const std::string name = rows.name + (rows.size > 1 ? ", on average over the components," : "");
+  const std::string name = rows.name + (rows.size > 1 ? ", on average," : "");
   Finding finding{};
   if (is_biased ? is_misscaled : suspect == spread) {
-    finding = {"the sd of " + rows.name + ", as a share of the right one", 1, 1 / scale,
-               fmt::format("The fit of {} is too {}: its sd is {} {} of what its errors call for.",
-                           name, scale > 1 ? "narrow" : "wide", to_text(1 / scale, 2),
-                           range(1 / estimate(0, -2).scale, 1 / estimate(0, 2).scale))};
+    finding = {
+        "the sd of " + rows.name + ", as a share of the right one", 1, 1 / scale,
+        fmt::format("The fit of {} is too {}: its sd is {:.2f} {} times what its errors call for.",
+                    name, scale > 1 ? "narrow" : "wide", 1 / scale,
+                    range(1 / estimate(0, -2).scale, 1 / estimate(0, 2).scale))};
   }
   if (!is_biased && suspect == spread) return finding;
   const double error = tally.sums.error.segment(rows.first, rows.size).mean() / square(root);
   const std::string size =
-      is_far_off ? "more than 2"
-                 : to_text(std::abs(shift), 2) + " " +
-                       range(std::abs(estimate(-2, 0).shift), std::abs(estimate(2, 0).shift));
+      is_far_off
+          ? "more than 2"
+          : fmt::format("{:.2f} {}", std::abs(shift),
+                        range(std::abs(estimate(-2, 0).shift), std::abs(estimate(2, 0).shift)));
   const std::string sentence =
       fmt::format("The fit of {} is biased: too {} by {} of its sd{}.", name,
                   test.mean(location) < 0 ? "high" : "low", size,
@@ -162,13 +164,22 @@ Excluded Tally::excluded(Index row, double fits) const {
 Finding Tally::finding() const {
   const std::vector<Index> suspects = wager.suspects(scorer.bets, scorer.layout);
   Finding finding = describe(*this, suspects[0]);
+  const BettingTest& test = wager.test();
+  if (const Bet& first = scorer.bets[suspects[0]]; first.rows.size > 1) {
+    const auto excess = [&](Index i) { return test.excess(2 * i + suspects[0] % 2); };
+    const Index row = std::ranges::max(
+        std::views::iota(first.rows.first, first.rows.first + first.rows.size), {}, excess);
+    add_sentence(finding, "It is clearest in " + scorer.layout.names[row] + ".");
+  }
+  // The sizes of the less clear ones have been selected for being large.
   Names others;
   for (std::size_t k = 1; k < suspects.size(); ++k) {
     const auto& [on, rows, other] = scorer.bets[suspects[k]];
-    if (on == Bet::On::pair || rows.size > 1) continue;
-    if (k < most_described && rows.first < scorer.layout.parameters) {
+    if (on == Bet::On::pair) continue;
+    if (rows.first < scorer.layout.parameters &&
+        test.excess(suspects[k]) > test.excess(suspects[0])) {
       add_sentence(finding, describe(*this, suspects[k]).diagnosis);
-    } else {
+    } else if (rows.size == 1 || rows.size < scorer.layout.parameters) {
       others.push_back(rows.name);
     }
   }

@@ -157,7 +157,8 @@ std::pair<Finding, double> quantile_gap(Vector observed, Vector reference,
     }
   }
   const double level = 100 * (static_cast<double>(place) + 0.5) / n;
-  return {{fmt::format("the {}% quantile of {}", to_text(level, 4), name), reference[place],
+  const int decimals = 1 - static_cast<int>(std::floor(std::log10(std::min(level, 100 - level))));
+  return {{fmt::format("the {:.{}f}% quantile of {}", level, decimals, name), reference[place],
            observed[place], ""},
           widest};
 }

@@ -21,10 +21,11 @@ const Term* find(const Terms& terms, const std::string& name) {
   return term == terms.end() ? nullptr : &*term;
 }
 
-// Newton's method for Σ log σ(c·Δt), whose steps rise to the maximum from 0.
+// Newton's method for Σ log σ(c·Δt), whose steps rise to the maximum from 0. They are tiny until
+// the wildest change has lost its weight, so only their relative size tells when to stop.
 void regress(Tilt& tilt, const std::vector<Terms>& samples) {
   tilt.coefficient = 0;
-  for (int round = 0; round < 30; ++round) {
+  for (int round = 0; round < 200; ++round) {
     double slope = 0;
     double information = 0;
     for (const Terms& terms : samples) {
@@ -37,35 +38,46 @@ void regress(Tilt& tilt, const std::vector<Terms>& samples) {
     }
     tilt.error = 1 / std::sqrt(information);
     tilt.coefficient += slope / information;
-    if (!(std::abs(slope) * tilt.error > 0.01)) return;
+    if (!(std::abs(slope / information) > 1e-3 * std::abs(tilt.coefficient))) return;
   }
+}
+
+// The score of what a flow adds to the term's own.
+double further_score(const Array& flow, const Array& own) {
+  const double size = own.square().sum();
+  const Array rest = flow - (size > 0 ? (flow * own).sum() / size : 0) * own;
+  return rest.square().sum() > 1e-12 * flow.square().sum() ? drift_score(rest) : 0;
 }
 
 // The largest score of w·Δf, over the term itself and over what each other f adds to it.
 double misfit(const Term& term, const Terms& terms, const Array& weights) {
   const Array own = weights * (term.after - term.before);
-  const double size = own.square().sum();
   double worst = drift_score(own);
   for (const Term& other : terms) {
-    const Array flow = weights * (other.after - other.before);
-    const Array rest = flow - (size > 0 ? (flow * own).sum() / size : 0) * own;
-    if (rest.square().sum() > 1e-12 * flow.square().sum())
-      worst = std::max(worst, drift_score(rest));
+    worst = std::max(worst, further_score(weights * (other.after - other.before), own));
   }
   return worst;
 }
 
 // w·Δf has the mean 0 for w = σ(−Δr) if the kernel is reversible for π·e^r, and for w = e^r(start)
-// if it only keeps that law. The second says little where a few weights dominate.
+// if it only keeps that law. The second says little where a few weights dominate. The first holds
+// for the sign of the change too, which shows if small moves and large ones have different tilts.
 bool explains(const Tilt& tilt, const Terms& terms) {
   const Term* term = find(terms, tilt.term);
   if (term == nullptr) return true;
   const Array r = tilt.coefficient * term->before;
-  const Array reversal = (1 + (tilt.coefficient * term->after - r).exp()).inverse();
-  if (misfit(*term, terms, reversal) < fitting_score) return true;
+  const Array change = term->after - term->before;
+  const Array reversal = (1 + (tilt.coefficient * change).exp()).inverse();
+  // The largest of many scores is larger.
+  const double limit = std::sqrt(
+      square(fitting_score) + 2 * std::log(std::max(1.0, static_cast<double>(terms.size()) / 8)));
+  if (further_score(reversal * change.sign(), reversal * change) < limit &&
+      misfit(*term, terms, reversal) < limit) {
+    return true;
+  }
   const Array weights = (r - r.maxCoeff()).exp();
   return square(weights.mean()) > weights.square().mean() / 2 &&
-         misfit(*term, terms, weights) < fitting_score;
+         misfit(*term, terms, weights) < limit;
 }
 
 // The terms that drift most.

@@ -48,6 +48,7 @@ class Moves {
 
   [[nodiscard]] bool varies(Index row) const { return varies_[row]; }
   [[nodiscard]] bool ever_moves(Index row) const { return moves_[row]; }
+  [[nodiscard]] bool is_discrete(Index row) const { return has_ties_[row]; }
   [[nodiscard]] bool is_slow(Index row) const;
 
   /// Half the mean square jump in rank, as a share of the variance. Independent draws give 1.
@@ -63,7 +64,7 @@ class Moves {
   };
   Jumps usual_, long_;
   Eigen::ArrayXd own_squares_, ranks_, rank_squares_;
-  Eigen::Array<bool, Eigen::Dynamic, 1> varies_, moves_;
+  Eigen::Array<bool, Eigen::Dynamic, 1> varies_, moves_, has_ties_;
 };
 
 /// The drift that the first of the suspects stands for, in the user's units.

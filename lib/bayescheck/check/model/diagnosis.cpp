@@ -35,7 +35,7 @@ double correlation(const Matrix& ranks, const Bet& bet) {
 
 // Heavy tails leave a moment unclear, and then a quantile speaks for it.
 Finding drift_of(const Transitions& moved, const Transitions& ranks, const Bet& bet) {
-  const std::string name = bet.rows.name + (bet.rows.size > 1 ? ", over its components" : "");
+  const std::string name = (bet.rows.size > 1 ? "the components of " : "") + bet.rows.name;
   if (bet.on == Bet::On::pair) {
     return {"the rank correlation of " + name, correlation(ranks.starts, bet),
             correlation(ranks.ends, bet), ""};
@@ -53,17 +53,22 @@ Finding drift_of(const Transitions& moved, const Transitions& ranks, const Bet& 
   return quantile_gap(after.reshaped(), before.reshaped(), name).first;
 }
 
-// Two terms whose changes are in proportion say the same, as do log σ and log σ².
+// Whether nearly all changes are in one proportion. A few wild ones must not decide that.
+bool are_twins(const Array& a, const Array& b) {
+  const double factor = a.abs().sqrt().sum() / b.abs().sqrt().sum();
+  const Array gap = (a.abs() - square(factor) * b.abs()).abs();
+  return 10 * (gap > a.abs() / 1000).count() < (a != 0).count();
+}
+
+// Such terms say the same, as do log σ and log σ², and the first is kept.
 void drop_twins(Terms& terms) {
-  std::vector<Vector> directions;
+  std::vector<Array> kept;
   for (Term& term : terms) {
-    if (term.prefix.empty()) continue;
-    const Vector own = (term.after - term.before).matrix().stableNormalized();
-    const auto is_twin = [&](const Vector& other) { return std::abs(own.dot(other)) > 1 - 1e-8; };
-    if (std::ranges::any_of(directions, is_twin)) {
+    const Array own = (term.after - term.before).head(1000);
+    if (std::ranges::any_of(kept, [&](const Array& other) { return are_twins(own, other); })) {
       term.prefix.clear();
     } else {
-      directions.push_back(own);
+      kept.push_back(own);
     }
   }
 }

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace bayescheck {
@@ -19,14 +18,11 @@ Fields fields_of(ModelRequest& r) {
 
 namespace {
 
-constexpr Index pilot_size = 128;
+constexpr Index pilot_size = 160;
 constexpr Index usual_replicates = 100'000;
 constexpr Index sure_to_be_stuck = 20'000;
 constexpr Index numbers_in_reply = 250'000;
 constexpr Index numbers_kept = 4'000'000;
-
-// With more steps a scan is nearer to reversible, which the regression for a tilt assumes.
-constexpr Index steps_to_explain = 4;
 
 // If the ends are shifted by s sd and their variance grows by a share v, where independent draws of
 // that sd would jump as far as the kernel does, then d has the mean 0.66·s·sd(d) for the location,
@@ -58,16 +54,15 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
     return std::max<Index>(4, static_cast<Index>(std::min(most, in_time)));
   }
 
-  // Two small requests give the pace, the pilot follows, and then they grow with the evidence.
+  // Two small requests give the pace, and the next complete the pilot. There are few sizes,
+  // since a compiler such as JAX starts anew for each.
   std::optional<ModelRequest> plan() {
     const Index left = options_.draws - planned_;
     const bool waits = (planned_ <= 32 || (planned_ >= pilot_size && !rank_)) && taken_ < planned_;
     if (left == 0 || waits) return std::nullopt;
     const bool is_long = is_probing_ && ++requests_ % 16 == 6;
     const Index steps = is_long ? Moves::longer * steps_ : steps_;
-    const auto grown = static_cast<Index>(std::bit_floor<std::size_t>(planned_ / 8));
-    const Index wanted = rank_ ? std::clamp<Index>(grown, 128, 4096) : pilot_size - planned_;
-    Index count = planned_ < 32 ? 16 : request_size(wanted, steps);
+    Index count = planned_ < 32 ? 16 : request_size(planned_ < 4096 ? 128 : 1024, steps);
     if (left < count + 4) count = left;
     planned_ += count;
     return ModelRequest{.count = count, .steps = steps};
@@ -206,6 +201,7 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
     double& variance = outcome.excludes->variance;
     for (Index i = 0; i < layout().parameters; ++i) {
       if (!moves_->varies(i)) continue;
+      if (moves_->is_discrete(i)) variance = infinity;  // its ranks say little of that
       variance = std::max(variance, wager_->detectable(2 * i + 1, count) / spread_per_variance /
                                         moves_->mobility(i));
     }
@@ -220,8 +216,12 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
     return outcome;
   }
 
+  // With more steps a scan is nearer to reversible, which the regression for a tilt assumes. A slow
+  // program gets as many as it could take on 8,000 replicates in a quarter of the clock.
   void explain(Finding& finding, Inquiry& inquiry) {
-    const Index steps = steps_to_explain * steps_;
+    const double in_time = options_.seconds / 4 / pace_ / 8000;
+    const auto wanted = static_cast<double>(std::max<Index>(24, 2 * steps_));
+    const Index steps = std::max(steps_, static_cast<Index>(std::min(wanted, in_time)));
     const Index most = std::min<Index>(262'144, numbers_kept / layout().rows());
     Pipeline<ModelRequest, Replicate> pipeline(source_, inquiry.random, [&] {
       return ModelRequest{.count = request_size(1024, steps), .steps = steps};
@@ -256,7 +256,7 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
 };
 
 Examination examination(const ModelSource& source, Index steps, const JudgeOptions& options) {
-  return {.cases = {{"your model", ModelRequest{.steps = steps}}},
+  return {.cases = {{"simulated data", ModelRequest{.steps = steps}}},
           .fields = fields_in<ModelRequest>,
           .run =
               [=](Trial& trial) {

@@ -92,14 +92,19 @@ Moves::Moves(Index rows)
       ranks_(usual_.squares),
       rank_squares_(usual_.squares),
       varies_(ranks_ != 0),
-      moves_(varies_) {}
+      moves_(varies_),
+      has_ties_(varies_) {}
 
 void Moves::add(const Transitions& moved, const Transitions& ranks, bool is_long) {
   const Eigen::ArrayXd highest = moved.starts.rowwise().maxCoeff();
   varies_ =
       varies_ || highest - moved.starts.rowwise().minCoeff().array() > rounding * highest.abs();
-  moves_ = moves_ || changes(moved, rounding).rowwise().any();
+  const Index last = moved.starts.cols() - 1;
+  has_ties_ =
+      has_ties_ ||
+      (moved.starts.leftCols(last).array() == moved.starts.rightCols(last).array()).rowwise().any();
   const Eigen::ArrayXXd squares = (ranks.ends - ranks.starts).array().square();
+  moves_ = moves_ || (changes(moved, rounding) && squares > square(10 * rounding)).rowwise().any();
   Jumps& jumps = is_long ? long_ : usual_;
   jumps.count += static_cast<double>(squares.cols());
   jumps.squares += squares.rowwise().sum();

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <set>
+#include <bit>
 #include <utility>
 
 namespace bayescheck {
@@ -23,30 +23,29 @@ std::string item_place(const std::string& list, std::size_t number) {
   return fmt::format(", {} {}", list.empty() ? "item" : excerpt(noun, 60), number);
 }
 
-// A first pass that enforces the limits, and knows in which row a syntax error stands.
-class Screen final : public Json::json_sax_t {
+// Builds the tree within the limits, and knows in which row a syntax error stands.
+class Builder final : public Json::json_sax_t {
  public:
-  explicit Screen(std::string file) : file_(std::move(file)) {}
+  explicit Builder(std::string file) : file_(std::move(file)) {}
 
-  bool null() override { return end_value(); }
-  bool boolean(bool /*value*/) override { return end_value(); }
-  bool number_integer(number_integer_t /*value*/) override { return end_value(); }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return end_value(); }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override {
-    return end_value();
-  }
-  bool string(string_t& /*value*/) override { return end_value(); }
-  bool binary(binary_t& /*value*/) override { return end_value(); }
-  bool start_object(std::size_t /*size*/) override { return open(false); }
-  bool start_array(std::size_t /*size*/) override { return open(true); }
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+  bool string(string_t& value) override { return add(value); }
+  bool binary(binary_t& /*value*/) override { return false; }
+  bool start_object(std::size_t /*size*/) override { return open(Json::object()); }
+  bool start_array(std::size_t /*size*/) override { return open(Json::array()); }
   bool end_object() override { return close(); }
   bool end_array() override { return close(); }
 
   bool key(string_t& name) override {
     Level& level = levels_.back();
     level.key = name;
-    if (!level.keys.insert(name).second) fail("the key is repeated");
-    if (level.keys.size() > most_keys) fail(fmt::format("is past the limit of {} keys", most_keys));
+    if (level.value.contains(name)) fail("the key is repeated");
+    if (level.value.size() == most_keys)
+      fail(fmt::format("is past the limit of {} keys", most_keys));
     return true;
   }
 
@@ -56,29 +55,38 @@ class Screen final : public Json::json_sax_t {
     fail("is not valid JSON: " + excerpt(message.substr(message.find(' ') + 1), 240));
   }
 
+  Json take() { return std::move(whole_); }
+
  private:
   struct Level {
-    bool is_list;
-    std::size_t items = 0;
+    Json value;
     std::string key{};
-    std::set<std::string> keys{};
   };
 
-  bool open(bool is_list) {
+  bool open(Json empty) {
     if (levels_.size() == most_levels) {
       refuse(file_, "is nested past the limit of {} levels", most_levels);
     }
-    levels_.push_back({.is_list = is_list});
+    levels_.push_back({std::move(empty)});
     return true;
   }
 
   bool close() {
+    Json value = std::move(levels_.back().value);
     levels_.pop_back();
-    return end_value();
+    return add(std::move(value));
   }
 
-  bool end_value() {
-    if (!levels_.empty()) ++levels_.back().items;
+  bool add(Json value) {
+    if (levels_.empty()) {
+      whole_ = std::move(value);
+    } else if (auto& [parent, key] = levels_.back(); parent.is_array()) {
+      parent.push_back(std::move(value));
+    } else {
+      // An object copies its members whenever it grows, so it makes room for many at once.
+      parent.get_ref<Json::object_t&>().reserve(std::bit_ceil(parent.size() + 8));
+      parent[key] = std::move(value);
+    }
     return true;
   }
 
@@ -86,8 +94,8 @@ class Screen final : public Json::json_sax_t {
     std::string place = file_;
     std::string key;
     for (const Level& level : levels_) {
-      if (level.is_list) {
-        place += item_place(key, level.items + 1);
+      if (level.value.is_array()) {
+        place += item_place(key, level.value.size() + 1);
       } else if (!key.empty()) {
         place += key_place(key);
       }
@@ -98,6 +106,7 @@ class Screen final : public Json::json_sax_t {
 
   std::string file_;
   std::vector<Level> levels_;
+  Json whole_;
 };
 
 }  // namespace
@@ -112,10 +121,10 @@ JsonValue JsonValue::read(const std::filesystem::path& path) {
   return parse(read_file(path, most_bytes), path.string());
 }
 
-JsonValue JsonValue::parse(const std::string& text, const std::string& place) {
-  Screen screen(place);
-  Json::sax_parse(text, &screen);
-  return {Json::parse(text), place};
+JsonValue JsonValue::parse(std::string_view text, const std::string& place) {
+  Builder builder(place);
+  Json::sax_parse(text, &builder);
+  return {builder.take(), place};
 }
 
 void JsonValue::fail(std::string_view message) const {

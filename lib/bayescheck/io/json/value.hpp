@@ -17,7 +17,7 @@ class JsonValue {
  public:
   /// Refuses a repeated key, and more than 64 MiB, 32 levels of nesting or 1,000 keys in an object.
   static JsonValue read(const std::filesystem::path& path);
-  static JsonValue parse(const std::string& text, const std::string& place);
+  static JsonValue parse(std::string_view text, const std::string& place);
   JsonValue(Json value, std::string place);
 
   [[nodiscard]] const Json& tree() const { return *value_; }

@@ -56,7 +56,11 @@ JsonValue parse_reply(std::string_view line, const std::string& place) {
            "standard error",
            excerpt(line));
   }
-  return JsonValue::parse(with_nulls_for_non_finite(line), place);
+  try {
+    return JsonValue::parse(line, place);
+  } catch (const InputError&) {
+    return JsonValue::parse(with_nulls_for_non_finite(line), place);
+  }
 }
 
 void read_reply(const JsonValue& json, const std::map<char, Index>& sizes, const Fields& reply) {

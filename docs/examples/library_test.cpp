@@ -67,6 +67,25 @@ TEST(Manual, Matchers) {
   EXPECT_THAT(my_kernel, IsReversibleFor(exponential));
 }
 
+TEST(Manual, OwnModels) {
+  const ModelKernel my_kernel = [](Random& random, Index steps) {
+    double x = random.normal();
+    const double y = x + random.normal();
+    const auto report = [&] { return Quantities{{"x", x}, {"loglik", -square(y - x) / 2}}; };
+    const Quantities before = report();
+    for (Index i = 0; i < steps; ++i) x = y / 4 + x / 2 + std::sqrt(3.0 / 8) * random.normal();
+    return Replicate{before, report()};
+  };
+  EXPECT_THAT(my_kernel, IsPosteriorKernel());
+
+  const Inference my_method = [](Random& random) {
+    const double x = random.normal();
+    const double y = x + random.normal();
+    return Fit{.truth = {{"x", x}}, .mean = scalar(y / 2), .cov = scalar(0.45)};
+  };
+  EXPECT_THAT(my_method, IsCalibrated({.slack = 0.1, .fits = 2000}));
+}
+
 TEST(Manual, Generators) {
   EXPECT_TRUE(rc::check([] {
     const Matrix c = *gen::covariance(3);

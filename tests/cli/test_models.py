@@ -39,7 +39,7 @@ def model(*options, first="", then=""):
     return check("model", "--draws", 3000, *options, script=PROGRAM.format(first, then))
 
 
-def calibration(*options, first="", then="", draws=700):
+def calibration(*options, first="", then="", draws=900):
     return check("calibration", "--draws", draws, *options, script=PROGRAM.format(first, then))
 
 
@@ -67,7 +67,8 @@ def test_a_tilt_is_measured_and_replayed():
 @pytest.mark.parametrize("judge", [model, calibration])
 @pytest.mark.parametrize("shift", [0, 0.3])
 def test_no_figure_depends_on_the_jobs(judge, shift):
-    uneven = f"shift = {shift}; time.sleep(0.02 * (q['seed'] % 97 == 0)); open(str(os.getpid()), 'a')"
+    uneven = (f"shift = {shift}; time.sleep(0.02 * (q['seed'] % 97 == 0));"
+              "open(str(os.getpid()), 'a')")
     one, three = (judge("--json", "--jobs", jobs, first=uneven) for jobs in (1, 3))
     assert one.code == (shift > 0) and one.out == three.out, (one, three)
     assert len(list(Path().glob("[0-9]*"))) == 4
@@ -170,7 +171,7 @@ def test_a_failure_gives_the_size_of_the_error(form):
 def test_a_slack_excuses_only_so_much():
     off = "sd *= 0.8; shift = 0.1"
     assert calibration(first=off).code == 1
-    assert calibration("--slack", 0.2, first=off, draws=1500).code == 0
+    assert calibration("--slack", 0.2, first=off, draws=2500).code == 0
     assert calibration("--slack", 0.2, first="sd /= 2").code == 1
     assert calibration("--slack", 1).refused("--slack must be from 0 to 0.75")
 

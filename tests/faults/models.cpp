@@ -175,6 +175,16 @@ Replicate scales_without_jacobian(Random& r, Index steps) {
   return {report(start), report(v)};
 }
 
+// Two means are seen so exactly that their ranks say nothing. One is drawn too widely, which a
+// power of the likelihood would explain only if it were both.
+Replicate one_of_two_too_wide(Random& r, Index /*steps*/) {
+  const Vector y = r.normal(2);
+  const auto report = [&](const Vector& z) -> Quantities {
+    return {{"x", y + z / 1e5}, {"loglik", -z.squaredNorm() / 2}};
+  };
+  return {report(r.normal(2)), report(r.normal(2).cwiseProduct(Vector{{1, 1.2}}))};
+}
+
 }  // namespace
 
 std::vector<Specimen> models() {
@@ -213,6 +223,8 @@ std::vector<Specimen> models() {
                       Schools{.shape_error = -0.5})),
       on_model("five walks in log v have no Jacobian", fails,
                {"log v lacks the Jacobian", "", "log v", -1}, scales_without_jacobian),
+      on_model("one of two narrow posteriors is 20% too wide", fails, unnamed("the mean of loglik"),
+               one_of_two_too_wide),
       on_model("two Gibbs updates each see the other's old value", fails,
                unnamed("the rank correlation of a and b"), simultaneous_gibbs),
       on_model("the kernel never moves", fails, {"never moves"}, Means{.autocorrelation = 1}),

@@ -135,7 +135,7 @@ class CalibrationTrial {
     scorer_->require_variety();
     const Index fits = wager_->test().count();
     Outcome outcome{.note = fmt::format("{} fits", fits),
-                    .demanded = std::max(half_an_sd, slack_ + 0.25),
+                    .demanded = std::max(half_an_sd, 2 * slack_),
                     .evidence = wager_->evidence(),
                     .ranks = tally().histograms()};
     const auto error = [&](double count) {

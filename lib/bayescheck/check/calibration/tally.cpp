@@ -31,6 +31,13 @@ std::string range(double a, double b) {
   return fmt::format("({:.2f} to {:.2f})", std::min(a, b), std::max(a, b));
 }
 
+// Ranks cannot size an sd that is many times off.
+std::string ratio_of_sds(double ratio, double lowest, double highest) {
+  if (ratio > 5) return "at least " + to_text(lowest, 2);
+  if (ratio < 0.1) return "at most " + to_text(highest, 2);
+  return fmt::format("{:.2f} {}", ratio, range(lowest, highest));
+}
+
 // From the bets on the location and the spread of the same rows. Each range is ± 2 errors.
 Finding describe_parameter(const Tally& tally, Index suspect) {
   const BettingTest& test = tally.wager.test();
@@ -53,9 +60,12 @@ Finding describe_parameter(const Tally& tally, Index suspect) {
   if (is_biased ? is_misscaled : suspect == spread) {
     finding = {
         "the sd of " + rows.name + ", as a share of the right one", 1, 1 / scale,
-        fmt::format("The fit of {} is too {}: its sd is {:.2f} {} times what its errors call for.",
-                    name, scale > 1 ? "narrow" : "wide", 1 / scale,
-                    range(1 / estimate(0, -2).scale, 1 / estimate(0, 2).scale))};
+        fmt::format("The fit of {} is too {}: its sd is {} times what its errors call for.", name,
+                    scale > 1 ? "narrow" : "wide",
+                    ratio_of_sds(1 / scale, 1 / estimate(0, 2).scale, 1 / estimate(0, -2).scale))};
+    if (scale < 1 && mixing(tally, spread) < 0.5) {
+      add_sentence(finding, "Or do its chains start at the truth?");
+    }
   }
   if (!is_biased && suspect == spread) return finding;
   const double error = tally.sums.error.segment(rows.first, rows.size).mean() / square(root);
@@ -102,7 +112,9 @@ Finding describe(const Tally& tally, Index suspect) {
   return {"the mean rank of " + rows.name, expected, observed,
           fmt::format("For the truth, {} is {} than the fit expects, as when the fit is {}.",
                       rows.name, observed > expected ? "higher" : "lower",
-                      overconfident ? "too narrow" : "too wide, or makes too little of the data")};
+                      overconfident
+                          ? "too narrow"
+                          : "too wide, lacks a correlation, or makes too little of the data")};
 }
 
 }  // namespace

@@ -82,10 +82,14 @@ Outcome gather_and_assess(const Pipeline<Request, Answer>& pipeline, const Trial
   const auto place = [&] {
     return saved_at ? saved_at() : "the reply to the seed " + std::to_string(pipeline.last().seed);
   };
+  Outcome outcome;
   try {
-    gather();
-  } catch (const OutOfBudget& why) {
-    return assess(why.what());
+    try {
+      gather();
+      outcome = assess("");
+    } catch (const OutOfBudget& why) {
+      outcome = assess(why.what());
+    }
   } catch (const Malformed& error) {
     throw BrokenSubject(place() + ": " + error.what());
   } catch (const BrokenSubject&) {
@@ -93,11 +97,12 @@ Outcome gather_and_assess(const Pipeline<Request, Answer>& pipeline, const Trial
   } catch (const Unsupported&) {
     throw;
   } catch (const std::exception& error) {
-    return {Finding{"the answer", not_a_number, not_a_number,
-                    "It goes wrong in " + place() + ": " + error.what(),
-                    Case{trial.which.feature, pipeline.last()}}};
+    outcome = {Finding{"the answer", not_a_number, not_a_number,
+                       "It goes wrong in " + place() + ": " + error.what()}};
   }
-  return assess("");
+  if (outcome.finding && !saved_at)
+    outcome.finding->where = Case{trial.which.feature, pipeline.last()};
+  return outcome;
 }
 
 }  // namespace bayescheck::judging

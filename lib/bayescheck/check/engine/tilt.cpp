@@ -42,42 +42,57 @@ void regress(Tilt& tilt, const std::vector<Terms>& samples) {
   }
 }
 
-// The score of what a flow adds to the term's own.
-double further_score(const Array& flow, const Array& own) {
-  const double size = own.square().sum();
-  const Array rest = flow - (size > 0 ? (flow * own).sum() / size : 0) * own;
-  return rest.square().sum() > 1e-12 * flow.square().sum() ? drift_score(rest) : 0;
-}
+// Scores of Σ w·Δf, where each Δf² adds its `variances` to the square of the error.
+struct Balance {
+  Array own;  // the change of the term
+  Array weights, variances;
 
-// The largest score of w·Δf, over the term itself and over what each other f adds to it.
-double misfit(const Term& term, const Terms& terms, const Array& weights) {
-  const Array own = weights * (term.after - term.before);
-  double worst = drift_score(own);
-  for (const Term& other : terms) {
-    worst = std::max(worst, further_score(weights * (other.after - other.before), own));
+  [[nodiscard]] double score(const Array& change) const {
+    const double variance = (variances * change.square()).sum();
+    return variance == 0 ? 0 : std::abs((weights * change).sum()) / std::sqrt(variance);
   }
-  return worst;
-}
 
-// w·Δf has the mean 0 for w = σ(−Δr) if the kernel is reversible for π·e^r, and for w = e^r(start)
-// if it only keeps that law. The second says little where a few weights dominate. The first holds
-// for the sign of the change too, which shows if small moves and large ones have different tilts.
-bool explains(const Tilt& tilt, const Terms& terms) {
+  // Of what a change adds to the term's own.
+  [[nodiscard]] double further_score(const Array& change) const {
+    const double size = (variances * own.square()).sum();
+    const Array rest = change - (size > 0 ? (variances * change * own).sum() / size : 0) * own;
+    return (variances * (rest.square() - 1e-12 * change.square())).sum() > 0 ? score(rest) : 0;
+  }
+
+  [[nodiscard]] double misfit(const Terms& terms) const {
+    double worst = score(own);
+    for (const Term& f : terms) worst = std::max(worst, further_score(f.after - f.before));
+    return worst;
+  }
+
+  // A reversible kernel has the same tilt in the moves that change some f much as in the others.
+  [[nodiscard]] double unevenness(const Terms& terms) const {
+    double worst = 0;
+    for (const Term& f : terms) {
+      const Array size = (f.after - f.before).abs().sqrt();
+      const double usual = size.sum() / static_cast<double>((size > 0).count());
+      worst = std::max(worst, further_score((size > usual).select(own, 0)));
+    }
+    return worst;
+  }
+};
+
+// w·Δf has the mean 0 for w = σ(−Δr) if the kernel is reversible for π·e^r. Then w/2 has the mean
+// of w², and is far less skewed. If the kernel only keeps that law, w = e^r(start) will do, but
+// says little where a few weights dominate.
+bool explains(const Tilt& tilt, const Terms& terms, bool reversible) {
   const Term* term = find(terms, tilt.term);
   if (term == nullptr) return true;
-  const Array r = tilt.coefficient * term->before;
+  const double scores = std::max(1.0, static_cast<double>(terms.size()) / 16);
+  const double limit = std::sqrt(square(fitting_score) + 2 * std::log(scores));  // of their largest
   const Array change = term->after - term->before;
   const Array reversal = (1 + (tilt.coefficient * change).exp()).inverse();
-  // The largest of many scores is larger.
-  const double limit = std::sqrt(
-      square(fitting_score) + 2 * std::log(std::max(1.0, static_cast<double>(terms.size()) / 8)));
-  if (further_score(reversal * change.sign(), reversal * change) < limit &&
-      misfit(*term, terms, reversal) < limit) {
-    return true;
-  }
+  const Balance detailed{change, reversal, reversal / 2};
+  if (detailed.misfit(terms) < limit && detailed.unevenness(terms) < limit) return true;
+  const Array r = tilt.coefficient * term->before;
   const Array weights = (r - r.maxCoeff()).exp();
-  return square(weights.mean()) > weights.square().mean() / 2 &&
-         misfit(*term, terms, weights) < limit;
+  return !reversible && square(weights.mean()) > weights.square().mean() / 2 &&
+         Balance{change, weights, weights.square()}.misfit(terms) < limit;
 }
 
 // The terms that drift most.
@@ -153,7 +168,8 @@ void add_terms(Terms& terms, const std::string& name, const Transitions& rows) {
                                 const Table& after) {
     if (!(before.min(after).minCoeff() > 0)) return;
     add("log " + of, before.log(), after.log(), (is_list ? "Π " : "") + of + "^", "").faults = {
-        {-1, fmt::format("a walk in {} {} lacks the Jacobian of that scale", scale, name)}};
+        {-1, fmt::format("a factor {} is missing, as when a walk in {} {} lacks the Jacobian", of,
+                         scale, name)}};
   };
   const std::string factor = (is_list ? "·Σ " : "·") + name;
   add_jacobian("log", name, x, y);
@@ -190,7 +206,7 @@ Terms component_terms(const Transitions& transitions, Index components) {
 }
 
 void measure_tilt(Finding& finding, Index most,
-                  const std::function<std::vector<Terms>(Index)>& grow) {
+                  const std::function<std::vector<Terms>(Index)>& grow, bool reversible) {
   constexpr Index least = 2048;
   std::vector<Terms> samples = grow(least);
   std::vector<Tilt> candidates = candidates_in(samples[0]);
@@ -201,8 +217,8 @@ void measure_tilt(Finding& finding, Index most,
     for (Tilt& tilt : candidates) regress(tilt, samples);
     std::erase_if(candidates, [&](const Tilt& tilt) {
       return find(samples[0], tilt.term) == nullptr || !std::isfinite(tilt.coefficient) ||
-             !std::ranges::all_of(samples,
-                                  [&](const Terms& terms) { return explains(tilt, terms); });
+             !std::ranges::all_of(
+                 samples, [&](const Terms& terms) { return explains(tilt, terms, reversible); });
     });
     // Errors fall as 1/√n, and the coefficient may be two errors larger than it seems.
     const bool within_reach = std::ranges::any_of(candidates, [&](const Tilt& tilt) {

@@ -36,7 +36,8 @@ Terms component_terms(const Transitions& transitions, Index components);
 
 /// Adds the tilt to a finding, if one term alone explains every sample. `grow(n)` draws afresh, to
 /// n transitions or so in each sample, and gives their terms; the failing problem's come first.
+/// Where the transitions should be nearly `reversible`, the weaker test for scans is not tried.
 void measure_tilt(Finding& finding, Index most,
-                  const std::function<std::vector<Terms>(Index)>& grow);
+                  const std::function<std::vector<Terms>(Index)>& grow, bool reversible = false);
 
 }  // namespace bayescheck::judging

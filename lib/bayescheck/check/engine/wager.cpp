@@ -75,8 +75,10 @@ std::vector<Index> Wager::suspects(const std::vector<Bet>& bets, const Layout& l
   double furthest = 0;
   for (Index k = 0; k < std::ssize(bets); ++k) {
     const auto& [on, rows, other] = bets[k];
-    const bool is_all = rows.size == layout.parameters && rows.name != layout.parts[0].name;
-    const int tier = on == Bet::On::pair ? 3 : rows.first >= layout.parameters ? 2 : is_all ? 1 : 0;
+    const bool is_all =
+        rows.size > 1 && rows.size == layout.parameters && rows.name != layout.parts[0].name;
+    const bool is_summary = std::max(rows.first, other) >= layout.parameters;
+    const int tier = (is_summary ? 4 : 0) + (on == Bet::On::pair ? 2 : 0) + (is_all ? 1 : 0);
     order.emplace_back(tier, -test_.excess(k), k);
     furthest = std::max(furthest, test_.excess(k));
   }

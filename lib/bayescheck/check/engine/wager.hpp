@@ -41,7 +41,7 @@ class Wager {
   [[nodiscard]] bool is_nearly_won() const;
 
   /// The bets whose means are clearly off, or else the one that is furthest. Those on parameters
-  /// come first, and those on pairs last. Each set of rows comes once.
+  /// come before those on summaries, and pairs after single rows. Each set of rows comes once.
   [[nodiscard]] std::vector<Index> suspects(const std::vector<Bet>& bets,
                                             const Layout& layout) const;
 

@@ -57,7 +57,7 @@ Finding drift_of(const Transitions& moved, const Transitions& ranks, const Bet& 
 bool are_twins(const Array& a, const Array& b) {
   const double factor = a.abs().sqrt().sum() / b.abs().sqrt().sum();
   const Array gap = (a.abs() - square(factor) * b.abs()).abs();
-  return 10 * (gap > a.abs() / 1000).count() < (a != 0).count();
+  return 10 * (a != 0 && gap <= a.abs() / 1000).count() > 9 * (a != 0 || b != 0).count();
 }
 
 // Such terms say the same, as do log σ and log σ², and the first is kept.
@@ -138,12 +138,13 @@ Finding describe_drift(const Transitions& moved, const Transitions& ranks,
 void measure_model_tilt(Finding& finding, const Layout& layout, const RankMap& rank, Index most,
                         const std::function<const Transitions&(Index)>& grow) {
   std::vector<Index> rows;
-  measure_tilt(finding, most, [&](Index total) {
+  const auto sample = [&](Index total) {
     const Transitions& moved = grow(total);
     const Transitions ranks = rank(moved);
     if (rows.empty()) rows = drifting_rows(ranks, layout.parameters);
     return std::vector<Terms>{terms_of(moved, ranks, layout, rows)};
-  });
+  };
+  measure_tilt(finding, most, sample, true);
 }
 
 }  // namespace bayescheck::judging

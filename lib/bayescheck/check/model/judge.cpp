@@ -167,7 +167,7 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
     }
     if (!shortfall) return std::nullopt;
     return *shortfall + (stopped.empty() ? ". Moves that are tiny beside the prior say little, so "
-                                           "try a narrower prior"
+                                           "try a narrower prior or fewer data"
                                          : ", but " + stopped);
   }
 

@@ -124,13 +124,14 @@ double Moves::sd(Index row) const {
   return std::sqrt(own_squares_[row] / usual_.count / 2);
 }
 
-// At an autocorrelation of ρ, the mean square jump grows by (1 − ρ⁸)/(1 − ρ): 7.2 at ρ = 0.97. It
-// must be under 7 with two errors to spare, where one more jump counts as an error too.
+// A target that is off by s sd shows as a drift of s·mobility, so 800/mobility replicates find
+// half an sd. At an autocorrelation of ρ, the mean square jump grows by (1 − ρ⁸)/(1 − ρ): 7.2 at
+// ρ = 0.97. It must be under that with two errors to spare, where one more jump is an error too.
 bool Moves::is_slow(Index row) const {
-  if (mobility(row) >= least_mobility) return false;
+  if (mobility(row) >= std::min(least_mobility, 800 / usual_.count)) return false;
   const double one_jump = usual_.fourths[row] / usual_.squares[row];
   const double most = long_.squares[row] + 2 * std::sqrt(long_.fourths[row] + square(one_jump));
-  return !(most / long_.count < 7 * usual_.squares[row] / usual_.count);
+  return !(most / long_.count < 7.2 * usual_.squares[row] / usual_.count);
 }
 
 }  // namespace bayescheck::judging

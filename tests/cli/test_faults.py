@@ -15,7 +15,8 @@ def test_every_specimen_behaves_and_the_manual_has_its_table():
 
 
 @pytest.mark.skipif(EFFORT == "quick", reason="it repeats the same code many times")
-@pytest.mark.parametrize("study", [("power", 3), ("level", 20, "--pcn, pCN")])
+@pytest.mark.parametrize("study", [("power", 3), ("level", 20, "--pcn, pCN"),
+                                   ("alarms", 100, "ties"), ("effort", 1)])
 def test_a_small_study_holds(study):
     run = Run(ZOO, *study)
     assert run.code == 0 and run.out, run

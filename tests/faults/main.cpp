@@ -150,20 +150,19 @@ bool names_are_right(const std::vector<Specimen>& specimens, Index seeds) {
   return 100 * all[3] <= all[2];
 }
 
-bool level_is_kept(const std::vector<Specimen>& specimens, Index seeds, double alpha,
-                   const std::vector<double>& clocks) {
+bool level_is_kept(const std::vector<Specimen>& specimens, Index seeds,
+                   const std::vector<JudgeOptions>& settings) {
   bool kept = true;
   for (const Specimen& specimen : specimens) {
     if (specimen.expected != Expected::passes) continue;
-    for (const double seconds : clocks) {
-      const auto alarms =
-          std::ranges::count(on_seeds(specimen, seeds, {.alpha = alpha, .seconds = seconds}),
-                             Verdict::fail, &Judgement::verdict);
-      fmt::print("{:>4} of {} fail within {} s  {}, {}\n", alarms, seeds, seconds, specimen.check,
-                 specimen.name);
+    for (const JudgeOptions& options : settings) {
+      const auto alarms = std::ranges::count(on_seeds(specimen, seeds, options), Verdict::fail,
+                                             &Judgement::verdict);
+      fmt::print("{:>4} of {} fail within {} s  {}, {}\n", alarms, seeds, options.seconds,
+                 specimen.check, specimen.name);
       std::fflush(stdout);
       kept = kept && static_cast<double>(alarms) <=
-                         binomial_interval(static_cast<double>(seeds), alpha, 1e-8).highest;
+                         binomial_interval(static_cast<double>(seeds), options.alpha, 1e-8).highest;
     }
   }
   return kept;
@@ -180,8 +179,10 @@ bool run(const std::string& task, Index seeds, const std::string& choice) {
   }
   if (task == "valid") return valid_ones_pass(specimens, seeds);
   if (task == "names") return names_are_right(specimens, seeds);
-  if (task == "level") return level_is_kept(specimens, seeds, 0.2, {infinity, 0.03});
-  if (task == "alarms") return level_is_kept(specimens, seeds, 0.05, {infinity});
+  if (task == "level") {
+    return level_is_kept(specimens, seeds, {{.alpha = 0.2}, {.alpha = 0.2, .seconds = 0.03}});
+  }
+  if (task == "alarms") return level_is_kept(specimens, seeds, {{.alpha = 0.05, .draws = 10'000}});
   if (task == "effort") {
     measure_replicates(seeds);
     measure_fits(seeds);

@@ -28,7 +28,7 @@ BettingTest::BettingTest(Index features) : BettingTest(no_slack(features), no_sl
 BettingTest::BettingTest(Vector lowest, Vector highest)
     : lowest_(std::move(lowest)),
       highest_(std::move(highest)),
-      log_wealth_(Eigen::ArrayXXd::Zero(lowest_.size(), 2 * stakes)),
+      log_wealths_(Eigen::ArrayXXd::Zero(lowest_.size(), 2 * stakes)),
       sums_(no_slack(lowest_.size())),
       squares_(sums_) {
   require.size("the size of highest", highest_.size(), lowest_.size());
@@ -47,19 +47,16 @@ void BettingTest::add(const Matrix& scores) {
     const Eigen::ArrayXXd rise = (d.colwise() - highest_).colwise() / (1 + highest_);
     const Eigen::ArrayXXd fall = (d.colwise() - lowest_).colwise() / (lowest_ - 1);
     for (int j = 0; j < stakes; ++j) {
-      log_wealth_.col(j) += (1 + stake(j) * rise).rowwise().prod().log();
-      log_wealth_.col(stakes + j) += (1 + stake(j) * fall).rowwise().prod().log();
+      log_wealths_.col(j) += (1 + stake(j) * rise).rowwise().prod().log();
+      log_wealths_.col(stakes + j) += (1 + stake(j) * fall).rowwise().prod().log();
     }
     sums_ += d.rowwise().sum();
     squares_ += d.square().rowwise().sum();
   }
   count_ += scores.cols();
-}
-
-double BettingTest::log_wealth() const {
-  if (sums_.hasNaN()) return infinity;
-  const double top = log_wealth_.maxCoeff();
-  return top + std::log((log_wealth_ - top).max(-100).exp().mean());
+  const double top = log_wealths_.maxCoeff();
+  log_wealth_ =
+      sums_.hasNaN() ? infinity : top + std::log((log_wealths_ - top).max(-100).exp().mean());
 }
 
 TestResult BettingTest::result(double level) const {
@@ -90,13 +87,13 @@ double BettingTest::excess(Index feature) const {
 // has the mean g, that adds about (λg)²/2 to c. The gain must reach the limit with z sds to spare.
 double BettingTest::detectable(Index feature, double level, double replicates) const {
   static const double z = normal_upper_quantile(1 - stated_power);
-  const double limit = std::log(static_cast<double>(log_wealth_.size()) / level);
+  const double limit = std::log(static_cast<double>(log_wealths_.size()) / level);
   const auto on_side = [&](double sign, double slack, int first) {
     double least = infinity;
     for (int j = 0; j < stakes; ++j) {
       const double lambda = stake(j) / (1 + slack);
       const double cost = lambda * (sign * mean(feature) - slack) -
-                          log_wealth_(feature, first + j) / static_cast<double>(count_);
+                          log_wealths_(feature, first + j) / static_cast<double>(count_);
       const double gain =
           cost + limit / replicates + z * lambda * sd(feature) / std::sqrt(replicates);
       if (gain < 0.5) least = std::min(least, slack + (1 - std::sqrt(1 - 2 * gain)) / lambda);

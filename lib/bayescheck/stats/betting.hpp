@@ -28,7 +28,7 @@ class BettingTest {
   [[nodiscard]] TestResult result(double level) const;
 
   [[nodiscard]] Index count() const { return count_; }
-  [[nodiscard]] double log_wealth() const;
+  [[nodiscard]] double log_wealth() const { return log_wealth_; }
   [[nodiscard]] double mean(Index feature) const;
   [[nodiscard]] double sd(Index feature) const;
 
@@ -41,8 +41,9 @@ class BettingTest {
 
  private:
   Eigen::ArrayXd lowest_, highest_;
-  Eigen::ArrayXXd log_wealth_;  // a row for each feature; bets on a rise, and then on a fall
+  Eigen::ArrayXXd log_wealths_;  // a row for each feature; bets on a rise, and then on a fall
   Eigen::ArrayXd sums_, squares_;
+  double log_wealth_ = 0;
   Index count_ = 0;
 };
 

@@ -65,7 +65,7 @@ class CalibrationTrial {
       sums_.error += scores.error;
       has_ties_ = has_ties_ || scores.truth.array() == last_truth_.array();
     }
-    wager_->add((scores.observed - scores.expected).cwiseMax(-1).cwiseMin(1));
+    wager_->add(scores.observed - scores.expected);
     last_truth_ = scores.truth;
     // Welford's update.
     const Vector step = scores.truth - sums_.truth;

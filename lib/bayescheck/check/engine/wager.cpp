@@ -46,19 +46,21 @@ std::vector<Bet> bets_on(const Layout& layout, const std::vector<Part>& pools, b
 
 Matrix features_of(const std::vector<Bet>& bets, const Matrix& ranks) {
   const Eigen::ArrayXXd v = 2 * ranks.transpose().array() - 1;
-  Eigen::ArrayXXd features(v.rows(), bets.size());
+  Eigen::ArrayXXd features = Eigen::ArrayXXd::Zero(v.rows(), std::ssize(bets));
   for (Index k = 0; k < features.cols(); ++k) {
     const auto& [on, rows, other] = bets[k];
-    const auto own = v.middleCols(rows.first, rows.size);
-    if (on == Bet::On::location) features.col(k) = (1 + own.rowwise().mean()) / 2;
-    if (on == Bet::On::spread) features.col(k) = own.square().rowwise().mean();
-    if (on == Bet::On::pair) features.col(k) = (1 + own.col(0) * v.col(other)) / 2;
+    const double share = 1 / static_cast<double>(rows.size);
+    for (Index i = rows.first; i < rows.first + rows.size; ++i) {
+      if (on == Bet::On::location) features.col(k) += share / 2 * (1 + v.col(i));
+      if (on == Bet::On::spread) features.col(k) += share * v.col(i).square();
+      if (on == Bet::On::pair) features.col(k) = (1 + v.col(i) * v.col(other)) / 2;
+    }
   }
   return features.transpose();
 }
 
 void Wager::add(const Matrix& scores) {
-  test_.add(scores);
+  test_.add(scores.cwiseMax(-1).cwiseMin(1));  // which they leave only by rounding
   // The last point is always the present one, and the others are at least 1% apart.
   const std::size_t size = evidence_.size();
   if (size > 1 && evidence_[size - 1].x < 1.01 * evidence_[size - 2].x) evidence_.pop_back();

@@ -59,6 +59,14 @@ TEST(Manual, Matchers) {
   };
   EXPECT_THAT(my_filter, IsKalmanFilter({.strict = true}));
 
+  const FixedModel level{.mean = scalar(0),
+                         .cov = scalar(100),
+                         .F = scalar(1),
+                         .Q = scalar(1),
+                         .H = scalar(1),
+                         .R = scalar(4)};
+  EXPECT_THAT(my_filter, IsFilterOf(level));
+
   const Draw exponential = [](Random& random) { return scalar(-std::log(random.uniform())); };
   const Kernel my_kernel = [](const Vector& u, Random& random) {
     const double v = u[0] + random.normal();

@@ -57,7 +57,11 @@ def replicates(request: Arrays, rng: Any) -> Arrays:
 def fit(request: Arrays, rng: Any) -> Arrays:
     truth, y = simulate(1, rng)
     state, _ = simulate(2, rng)  # where the two chains start
-    path = [state := sweep(state, y, rng) for _ in range(100)][50:]
+    path = []
+    for step in range(100):
+        state = sweep(state, y, rng)
+        if step >= 50:  # after the warm-up
+            path.append(state)
     chains = [{name: np.array([draw[name][c] for draw in path]) for name in truth} for c in (0, 1)]
     return {"seed": request["seed"], "truth": report(truth, y),
             "chains": [report(chain, y) for chain in chains]}

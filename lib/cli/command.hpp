@@ -40,8 +40,9 @@ inline Field input(const std::string& name, const Value& value, const std::strin
 
 /// What the arguments of every command hold.
 struct Arguments {
-  std::string program;          ///< as it was called
-  std::set<std::string> given;  ///< the options on the command line
+  std::string program;             ///< as it was called
+  std::set<std::string> given;     ///< the options on the command line
+  std::vector<std::string> files;  ///< from which options were read
   Outputs outputs;
 };
 

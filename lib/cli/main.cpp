@@ -1,5 +1,6 @@
 #include "command.hpp"
 #include <bayescheck/core/dense.hpp>
+#include <bayescheck/io/json/value.hpp>
 
 #include <CLI/CLI.hpp>
 #include <fmt/ranges.h>
@@ -60,7 +61,10 @@ void assign(const Field& field, const std::string& name, const std::string& text
           *x = number();
         }
       },
-      [](const auto& /*nested*/) {}};
+      [&](const Group& x) {
+        decode(JsonValue::read(text), x.fields(), {.closed = true, .remarks = true});
+      },
+      [](const auto& /*list*/) {}};
   std::visit(parse, field.value);
   demand(field.demand.holds(), field.demand.text);
 }
@@ -80,10 +84,12 @@ void add_option(CLI::App& app, const Field& field, Arguments& arguments) {
         name, [=](const std::string& text) { assign(field, name, text); }, field.help);
   }
   option->type_name(choice ? fmt::to_string(fmt::join(choice->names, "|")) : field.kind);
-  option->each([&given = arguments.given, key = field.name, name](const std::string& text) {
+  const bool is_file = std::holds_alternative<Group>(field.value);
+  option->each([&arguments, key = field.name, name, is_file](const std::string& text) {
     // An unset shell variable must not turn into the current folder.
     if (text.empty() && key != "COMMAND") throw InputError(name + " must not be empty");
-    given.insert(key);
+    arguments.given.insert(key);
+    if (is_file) arguments.files.push_back(text);
   });
   option->required((field.traits & required) != 0);
   if (!field.heading.empty()) option->group(field.heading);

@@ -42,7 +42,7 @@ def test_filter_agrees_with_statsmodels_on_the_nile(gaps):
     ({"R": 100, "Q": 1}, 0, "the innovations do not fit the model"),
     ({"Q": -1}, 2, 'model.json, "Q"'),
     ({"F": [[1, 0]]}, 2, '"F": must be numbers in the shape 1 × 1'),
-    ({"B": 1}, 2, '"B": is no part of a model'),
+    ({"G": 1}, 2, '"G": is an unknown key'), ({"B": 1}, 2, "--controls names 0 columns"),
     ({"H": [[1], [1]], "R": [[1, 0], [0, 1]]}, 2, "H has 2 rows, but flow has 1 columns")])
 def test_filter_says_what_is_wrong_with_a_model(change, code, message):
     Path("model.json").write_text(json.dumps(NILE | change))

@@ -61,6 +61,17 @@ double light_atoms_dropped(DistanceProblem problem) {
   return subjects::distance(problem);
 }
 
+// Costs between integers are integers, and a plan of their type has only zeros.
+double plan_of_the_costs_type(const DistanceProblem& problem) {
+  if (!problem.a.integers) return subjects::distance(problem);
+  return plan_cost(
+      problem,
+      [](Plan& plan) {
+        for (Move& move : plan) move.mass = std::trunc(move.mass);
+      },
+      [](const Vector& x, const Vector& y) { return (x - y).squaredNorm(); });
+}
+
 Specimen specimen(const char* name, Expected expected, const Truth& truth,
                   const Distance& distance) {
   return {"distance", name, expected, truth,
@@ -84,6 +95,8 @@ std::vector<Specimen> distances() {
                [](const DistanceProblem& problem) {
                  return std::pow(subjects::distance(problem), problem.p);
                }),
+      specimen("the plan takes the type of integer costs", fails, unnamed("integer type"),
+               plan_of_the_costs_type),
       specimen("the exact optimum", passes, {}, subjects::distance),
   };
 }

@@ -44,9 +44,9 @@ Matrix perturbed_observations(const AnalysisProblem& problem, Variant variant) {
 
 Specimen specimen(const char* name, Expected expected, const Truth& truth, const Analysis& analysis,
                   EnsembleKind kind) {
-  return {kind == EnsembleKind::stochastic ? "ensemble --kind stochastic"
-                                           : "ensemble --kind square-root",
-          name, expected, truth,
+  constexpr std::array kinds{"stochastic", "square-root", "asymptotic"};
+  return {std::string("ensemble --kind ") + kinds.at(static_cast<std::size_t>(kind)), name,
+          expected, truth,
           [=](const JudgeOptions& options) { return judge_ensemble(analysis, kind, options); }};
 }
 
@@ -83,6 +83,23 @@ Matrix serially(const AnalysisProblem& problem) {
   return members;
 }
 
+// Gauss and Newton's method in half steps, for each member's own prior and perturbed data.
+Analysis iterative_smoother(bool redraws) {
+  return [=](AnalysisProblem problem) {
+    Matrix members = problem.members;
+    for (int iteration = 0; iteration < 8; ++iteration) {
+      problem.seed += redraws ? 1 : 0;
+      members += (perturbed_observations(problem, Variant::plain) - members) / 2;
+    }
+    return members;
+  };
+}
+
+Matrix inflated(const AnalysisProblem& problem) {
+  const Matrix members = subjects::square_root_ensemble(problem);
+  return members + 0.1 * (members.colwise() - members.rowwise().mean().eval());
+}
+
 Matrix rotated(const AnalysisProblem& problem) {
   Random random(problem.seed);
   return ensemble::rotate(subjects::square_root_ensemble(problem), random);
@@ -106,6 +123,7 @@ Matrix square_root_over_n(AnalysisProblem problem) {
 std::vector<Specimen> ensembles() {
   using enum Expected;
   constexpr auto square_root = EnsembleKind::square_root;
+  constexpr auto asymptotic = EnsembleKind::asymptotic;
   return {
       specimen("anomalies are taken about a stale mean", fails, {"stale mean"},
                Variant::stale_mean),
@@ -131,6 +149,25 @@ std::vector<Specimen> ensembles() {
                carelessly_rotated, square_root),
       specimen("the symmetric transform", passes, {}, subjects::square_root_ensemble, square_root),
       specimen("a random rotation that keeps the mean", passes, {}, rotated, square_root),
+      specimen("perturbed observations, which need another kind", fails,
+               unnamed("--kind stochastic"), Variant::plain, square_root),
+      specimen("inflation, likewise", fails, unnamed("--kind asymptotic --slack"), inflated,
+               square_root),
+      costly(specimen("ES-MDA", passes, {}, in_several_passes, asymptotic)),
+      specimen("a serial update", passes, {}, serially, asymptotic),
+      costly(specimen("an iterative smoother", passes, {}, iterative_smoother(false), asymptotic)),
+      specimen("it redraws its perturbations at each iteration", fails,
+               unnamed("the variance is 0.4"), iterative_smoother(true), asymptotic),
+      specimen("the perturbations have the sd R", fails, unnamed("the variance"),
+               Variant::variance_for_sd, asymptotic),
+      specimen("inflation by 10%", fails, unnamed("21% too large"), inflated, asymptotic),
+      costly({"ensemble --kind asymptotic --slack 0.1",
+              "inflation by 10%",
+              passes,
+              {},
+              [](const JudgeOptions& options) {
+                return judge_large_ensemble(inflated, 0.1, options);
+              }}),
   };
 }
 

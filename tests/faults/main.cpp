@@ -171,7 +171,7 @@ bool level_is_kept(const std::vector<Specimen>& specimens, Index seeds,
 bool run(const std::string& task, Index seeds, const std::string& choice) {
   std::vector<Specimen> specimens;
   for (const auto& family : {samplers(), gradient_samplers(), kernels(), models(), fits(),
-                             filters(), ensembles(), distances(), slips()}) {
+                             filters(), monte_carlo(), ensembles(), distances(), slips()}) {
     std::ranges::copy_if(family, std::back_inserter(specimens), [&](const Specimen& specimen) {
       return contains(specimen.check + ", " + specimen.name, choice) &&
              !(specimen.costly && task == "quick");

@@ -1,6 +1,7 @@
 // What a pass claims to exclude, planted.
 
 #include "target.hpp"
+#include <bayescheck/check/oracles/joint_gaussian.hpp>
 #include <bayescheck/core/detail/parallel.hpp>
 #include <bayescheck/stats/detail/distributions.hpp>
 
@@ -193,12 +194,40 @@ bool of_own_models(Index seeds) {
   return measure("calibration", in_fits({}, {}, Error::mean, 0), in_fits, 10 * seeds) && kernels;
 }
 
+// The exact answer, with the noise that 500 particles would have, and an error in its last step.
+bool of_particles(Index seeds) {
+  const Planted planted = [](JudgeOptions options, const CaseResult& result, Error error,
+                             double size) {
+    std::optional<FilterAnswer> exact;
+    Gate gate(options, result);
+    const Filter filter = [&](const FilterProblem& problem) {
+      gate.admit(1);
+      if (!exact) exact = condition_jointly(problem);
+      FilterAnswer answer{exact->means, exact->covs};
+      Random random(problem.seed);
+      const Vector sd = answer.covs.back().diagonal().cwiseSqrt();
+      answer.means.back() += sd * (random.normal() / 15 + (error == Error::mean ? size : 0));
+      answer.covs.back() *= 1 + random.normal() / 15 + (error == Error::mean ? 0 : size);
+      return answer;
+    };
+    return judge_particle_filter(filter, {.particles = 500}, options);
+  };
+  Judgement pass;
+  pass.verdict = Verdict::pass;
+  for (const char* feature : {"a missing observation", "two states and dense matrices"}) {
+    for (const CaseResult& result : planted({}, {feature, {}, "192"}, Error::mean, 0).cases) {
+      if (result.excludes) pass.cases.push_back(result);
+    }
+  }
+  return pass.cases.size() == 2 && measure("particles", pass, planted, 10 * seeds);
+}
+
 }  // namespace
 
 bool measure_power(Index seeds) {
-  const std::array results{of_own_models(seeds), of_sampler(seeds), of_ensemble(seeds),
-                           of_draws(seeds)};
-  return results == std::array{true, true, true, true};
+  const std::array results{of_particles(seeds), of_own_models(seeds), of_sampler(seeds),
+                           of_ensemble(seeds), of_draws(seeds)};
+  return results == std::array{true, true, true, true, true};
 }
 
 }  // namespace bayescheck::zoo

@@ -41,6 +41,7 @@ std::vector<Specimen> kernels();
 std::vector<Specimen> models();
 std::vector<Specimen> fits();
 std::vector<Specimen> filters();
+std::vector<Specimen> monte_carlo();
 std::vector<Specimen> ensembles();
 std::vector<Specimen> distances();
 std::vector<Specimen> slips();
@@ -54,6 +55,15 @@ void measure_replicates(Index seeds);
 void measure_fits(Index seeds);
 void print_effort(const std::string& task, Index seeds,
                   const std::function<double(std::uint64_t seed)>& effort);
+
+/// A position in the plane, which is observed, and its speed.
+FixedModel tracker();
+
+/// The step without the entries of y that are missing.
+FilterStep seen_part(const FilterStep& step);
+
+/// Those of the innovations of that part which are angles, into [−π, π].
+Matrix wrap(Matrix innovations, const FilterProblem& problem, std::size_t step);
 
 inline Matrix times(const Matrix& a, const Matrix& b) {
   return product(a, b);

@@ -63,6 +63,7 @@ struct Excluded {
   double mean = 0;           ///< of any one component, in sds
   double variance = 0;       ///< of any one component, as a share of it
   double spread = infinity;  ///< the same, if it is in every component at once
+  double slack = 0;          ///< the bias in a mean that is allowed, in sds
 };
 
 /// How many fits have the truth's rank in each of equal bins, and how many a right method would

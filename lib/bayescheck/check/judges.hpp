@@ -10,4 +10,5 @@
 #include <bayescheck/check/filter/judge.hpp>
 #include <bayescheck/check/kernel/judge.hpp>
 #include <bayescheck/check/model/judge.hpp>
+#include <bayescheck/check/resampler/judge.hpp>
 #include <bayescheck/check/sampler/judge.hpp>

@@ -8,10 +8,12 @@
 
 namespace bayescheck {
 
-/// x₀ ~ N(mean, cov), then x' = Fx + N(0, Q) and y = Hx' + N(0, R). The numbers count as exact.
+/// x₀ ~ N(mean, cov), then x' = Fx + Bu + N(0, Q) and y = Hx' + N(0, R). The numbers count as
+/// exact.
 struct ConstantModel {
   Vector mean;
   Matrix cov, F, Q, H, R;
+  Matrix B{};  ///< empty if there is no control u
 };
 
 /// A stretch of steps, with one column for each.
@@ -25,7 +27,8 @@ struct Estimates {
 
 struct ReferenceRun {
   Index steps;
-  std::function<Matrix(Index first, Index count)> data;  ///< one step in each column; NaN is a gap
+  /// One step in each column: y, where NaN is a gap, and below it any u.
+  std::function<Matrix(Index first, Index count)> data;
   bool covariances = false;
   /// The filtered stretches come in order, and then the smoothed ones from last to first. If more
   /// digits turn out to be needed early on, all begins again with step 0.

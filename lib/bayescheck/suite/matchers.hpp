@@ -52,6 +52,19 @@ inline auto IsExtendedKalmanFilter(const JudgeOptions& options = {}) {
   return JudgeMatcher("the extended Kalman filter", judge_extended, options);
 }
 
+inline auto IsFilterOf(const FixedModel& model, const JudgeOptions& options = {}) {
+  return JudgeMatcher("the Kalman filter of the model", judge_fixed_filter, model, options);
+}
+
+inline auto IsParticleFilter(const ParticleDemands& demands = {},
+                             const JudgeOptions& options = {}) {
+  return JudgeMatcher("a particle filter", judge_particle_filter, demands, options);
+}
+
+inline auto IsResampler(const JudgeOptions& options = {}) {
+  return JudgeMatcher("an unbiased resampler", judge_resampler, options);
+}
+
 inline auto IsEnsembleUpdate(EnsembleKind kind, const JudgeOptions& options = {}) {
   return JudgeMatcher("an ensemble Kalman update", judge_ensemble, kind, options);
 }

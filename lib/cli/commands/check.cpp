@@ -154,6 +154,7 @@ Exit check_program(const CheckArguments& arguments) {
   }
   protect_inputs(arguments.command, arguments.outputs);
   protect_inputs(arguments.replies, arguments.outputs);
+  protect_inputs(arguments.files, arguments.outputs);
   if (arguments.replay) {  // the case itself may be saved again
     protect_inputs({*arguments.replay},
                    {.report = arguments.outputs.report, .junit = arguments.outputs.junit});

@@ -15,7 +15,10 @@ Json to_json(const std::optional<Tilt>& tilt) {
 
 Json to_json(const std::optional<Excluded>& errors) {
   if (!errors) return nullptr;
-  return {{"mean", errors->mean}, {"variance", errors->variance}, {"spread", errors->spread}};
+  return {{"mean", errors->mean},
+          {"variance", errors->variance},
+          {"spread", errors->spread},
+          {"slack", errors->slack}};
 }
 
 Json to_json(const CheckReport& report, const JudgeOptions& options) {

@@ -1,5 +1,6 @@
 #include "filter_steps.hpp"
 #include "tables.hpp"
+#include <bayescheck/check/engine/model_fields.hpp>
 #include <bayescheck/core/detail/parallel.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/io/escape.hpp>
@@ -23,8 +24,10 @@ struct FilterArguments : Arguments {
 
   Fields options() {
     return Fields{
-               input("MODEL", &model, "JSON with mean, cov, F, Q, H and R"),
+               input("MODEL", &model, "JSON with mean, cov, F, Q, H and R, and optionally B"),
                input("DATA", &data, "A table with one step in each row"),
+               option("controls U,V", &table.controls,
+                      "The columns of the control u, for a model with B"),
                option("keep_order", &table.keep_order,
                       "Take the rows as they stand, whatever their dates"),
                option("smooth", &smooth, "Also smooth"),
@@ -34,22 +37,6 @@ struct FilterArguments : Arguments {
            table_options(table);
   }
 };
-
-ConstantModel read_model(const std::string& path) {
-  ConstantModel m;
-  const Fields fields{
-      {"mean", &m.mean, "n"},        {"cov", &m.cov, "nn", covariance}, {"F", &m.F, "nn"},
-      {"Q", &m.Q, "nn", covariance}, {"R", &m.R, "mm", covariance},     {"H", &m.H, "mn"}};
-  const JsonValue json = JsonValue::read(path);
-  for (const std::string& key : json.keys()) {
-    const bool is_remark =
-        key.starts_with('_') || key == "name" || key == "description" || key == "comment";
-    if (is_remark || std::ranges::count(fields, key, &Field::name) > 0) continue;
-    json[key].fail("is no part of a model, which has mean, cov, F, Q, H and R");
-  }
-  decode(json, fields);
-  return m;
-}
 
 struct Answer {
   Tracks tracks{};
@@ -99,8 +86,8 @@ std::vector<Plot> plots(const Tracks& tracks, Index states) {
 
 Answer solve(const ConstantModel& model, const Spool& data, const FilterArguments& arguments,
              bool as_json) {
-  const Index outputs = model.H.rows();
-  const Index steps = data.size() / outputs;
+  const Index width = model.H.rows() + model.B.cols();
+  const Index steps = data.size() / width;
   const bool keeps_all = as_json || arguments.outputs.file || arguments.outputs.report;
   Answer answer;
   for (const bool backwards : {false, true}) {
@@ -112,7 +99,7 @@ Answer solve(const ConstantModel& model, const Spool& data, const FilterArgument
   Progress progress;
   ReferenceRun run{
       .steps = steps,
-      .data = [&](Index first, Index count) { return data.read(first * outputs, outputs, count); },
+      .data = [&](Index first, Index count) { return data.read(first * width, width, count); },
       .covariances = as_json,
       .on_filtered =
           [&](const Estimates& stretch) {
@@ -136,11 +123,17 @@ Answer solve(const ConstantModel& model, const Spool& data, const FilterArgument
 Exit filter(const FilterArguments& arguments) {
   const Outputs& outputs = arguments.outputs;
   protect_inputs({arguments.model, arguments.data}, outputs);
-  const ConstantModel model = read_model(arguments.model);
+  ConstantModel model;
+  decode(JsonValue::read(arguments.model), model_fields(model), {.closed = true, .remarks = true});
   table::Roles roles(table::read(arguments.data, arguments.table), arguments.table);
   if (roles.table.parts.size() > 1 && !arguments.table.keep_order) {
     refuse(arguments.data, "matches {}. --keep-order takes them in that order",
            short_list(roles.table.parts));
+  }
+  if (std::ssize(roles.controls) != model.B.cols()) {
+    refuse(arguments.model, "{}, but --controls names {} columns of {}",
+           model.B.size() == 0 ? "has no B" : fmt::format("B has {} columns", model.B.cols()),
+           roles.controls.size(), arguments.data);
   }
   if (std::ssize(roles.coordinates) != model.H.rows()) {
     refuse(arguments.model,
@@ -164,8 +157,9 @@ Exit filter(const FilterArguments& arguments) {
                     {"files", std::vector{roles.json()}}})
                .substr(1);
   };
-  const std::string summary = fmt::format("log-likelihood {}; {} of {} numbers are missing",
-                                          to_text(answer.loglik, 10), answer.missing, data.size());
+  const std::string summary =
+      fmt::format("log-likelihood {}; {} of {} numbers are missing", to_text(answer.loglik, 10),
+                  answer.missing, roles.rows * model.H.rows());
   std::ostringstream last_steps;
   write_rows(last_steps, answer.tracks, std::max<Index>(0, roles.rows - shown_steps),
              std::min<Index>(states, arguments.smooth ? 1 : 2), false);

@@ -28,7 +28,7 @@ Fields side_fields(Side& side) {
   const auto is_law = [&w = side.weights] {
     return w.minCoeff() >= 0 && std::abs(w.sum() - 1) <= 1e-9;
   };
-  return {{"points", &side.points, "kd", points},
+  return {{"points", &side.points, "kd", side.integers ? points | integers : points},
           {"weights", &side.weights, "k", 0, {"0 or more, and sum to 1", is_law}}};
 }
 
@@ -94,6 +94,13 @@ std::vector<Case> judging::distance_cases(const JudgeOptions& options) {
   add("p = 3 in the plane", 3, plane_a, plane_b);
   const Side cloud = random_side(5, 60, random);
   add("60 points in five dimensions", 2, cloud, random_side(5, 45, random));
+  const auto whole = [](const Matrix& points) {
+    return Side{points, uniform(points).weights, true};
+  };
+  add("points that are written as integers", 1, whole(Matrix{{0, 1}}), whole(Matrix{{2, 3}}),
+      {"integers"});
+  add("integers in the plane", 2, whole(Matrix{{0, 1, 4}, {0, 2, 1}}),
+      whole(Matrix{{2, 3}, {1, -1}}), {"integers"});
   for (const double scale : overall_scales(options.tolerance)) {
     const auto scaled = [&](const Side& side) { return Side{scale * side.points, side.weights}; };
     add("a line in units of " + to_text(scale, 1), 2, scaled(three), scaled(skewed), {tag::units});

@@ -29,7 +29,8 @@ double optimum(const DistanceProblem& problem) {
 }
 
 Outcome run_case(const Distance& distance, Trial& trial) {
-  const auto problem = problem_of<DistanceProblem>(trial.which);
+  auto problem = problem_of<DistanceProblem>(trial.which);
+  problem.a.integers = problem.b.integers = has_tag(trial.which.tags, "integers");  // for a replay
   const double observed = distance(problem);
   const double expected = optimum(problem);
   const double scale = expected > 0 ? expected : problem.a.points.cwiseAbs().maxCoeff();
@@ -43,7 +44,9 @@ Outcome run_case(const Distance& distance, Trial& trial) {
               wrong.diagnosis = "It is " + describe_ratio(observed / expected) + ".";
             }
             wrong.fault = known_distance_fault(distance, observed, trial.tolerance, inquiry);
-            if (wrong.fault.empty() && observed > expected && observed < 1.5 * expected) {
+            if (wrong.fault.empty() && problem.a.integers) {
+              add_sentence(wrong, "Does the plan or a cost take the integer type of the points?");
+            } else if (wrong.fault.empty() && observed > expected && observed < 1.5 * expected) {
               add_sentence(wrong, "An iteration cap, a greedy rule or a regulariser can leave a "
                                   "plan above the optimum.");
             }

@@ -7,7 +7,8 @@ namespace bayescheck {
 struct DistanceProblem {
   struct Side {
     Matrix points;
-    Vector weights;  ///< they sum to 1
+    Vector weights;         ///< they sum to 1
+    bool integers = false;  ///< whether the protocol writes the points as integers
   };
   double p;
   Side a, b;

@@ -55,6 +55,7 @@ std::optional<std::string> excluded_by(const Results& passed, const std::string&
   for (const CaseResult& result : tested) {
     if (!is_ordinary(result.tags) && tested.size() > 1) continue;
     everywhere.mean = std::max(everywhere.mean, result.excludes->mean);
+    everywhere.slack = std::max(everywhere.slack, result.excludes->slack);
     everywhere.variance = std::max(everywhere.variance, result.excludes->variance);
   }
   std::string text = "a mean that is off by " + to_text(everywhere.mean, 2) + " sd";
@@ -62,14 +63,17 @@ std::optional<std::string> excluded_by(const Results& passed, const std::string&
     text += " or a variance that is off by " + percent(everywhere.variance);
   }
   text += " in " + measured;
-  if (tested.size() > 1) {
-    const CaseResult& best =
-        *std::ranges::min_element(tested, {}, [](const auto& r) { return r.excludes->spread; });
-    text += fmt::format(" on any ordinary one, and variances that are all off by {} on the most "
-                        "sensitive, {}",
+  if (tested.size() > 1) text += " on any ordinary one";
+  const CaseResult& best =
+      *std::ranges::min_element(tested, {}, [](const auto& r) { return r.excludes->spread; });
+  if (tested.size() > 1 && best.excludes->spread < infinity) {
+    text += fmt::format(", and variances that are all off by {} on the most sensitive, {}",
                         percent(best.excludes->spread), best.feature);
   }
-  return fmt::format("{} (with probability {})", text, stated_power);
+  text += fmt::format(" (with probability {})", stated_power);
+  return everywhere.slack > 0
+             ? text + "; the slack is at most " + to_text(everywhere.slack, 2) + " sd"
+             : text;
 }
 
 std::string what_is_left_out(const Results& results, const Results& set_aside,
@@ -136,7 +140,8 @@ void conclude(Judgement& judgement, const Examination& examination, const JudgeO
         " excludes " + *excluded +
         what_is_left_out(judgement.cases, those(judgement.cases, is_set_aside), options);
     for (const CaseResult& result : passed) {
-      if (!result.caveat.empty()) judgement.summary += ". " + result.caveat;
+      if (judgement.summary.find(result.caveat) == std::string::npos)
+        judgement.summary += ". " + result.caveat;
     }
   }
 }

@@ -83,8 +83,10 @@ Fields option_fields(JudgeOptions& o, Judge::Asks asks) {
                 option("strict", &o.strict, "Fail on digits lost in an ill-conditioned problem"),
                 option("skip TAGS", &o.skip, "Do not send the problems with these tags, as in a,b",
                        {}, omissible | commas),
-                option("with TAGS", &o.with, "Add problems: bounds or modes, for a sampler", {},
-                       omissible | commas)};
+                option("with TAGS", &o.with,
+                       "Add problems: bounds or modes for a sampler; control, partial-gaps or "
+                       "angles for a filter",
+                       {}, omissible | commas)};
 }
 
 }  // namespace bayescheck::judging

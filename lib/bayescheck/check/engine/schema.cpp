@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace bayescheck::schema {
 namespace {
 
@@ -11,7 +13,7 @@ constexpr std::size_t full_line = 40;
 
 std::string entry(const Field& field, const Matrix& value) {
   const std::string& name = field.name;
-  if ((field.traits & gap) != 0 && value.hasNaN()) return name + " missing";
+  if ((field.traits & gap) != 0 && value.array().isNaN().all()) return name + " missing";
   if (value.size() > most_numbers) {
     return fmt::format("{} ({} × {})", name, value.rows(), value.cols());
   }
@@ -43,6 +45,7 @@ std::vector<std::string> describe(const Fields& fields) {
   };
   const auto add_group = [&](const std::string& name, const Value& value) {
     const auto parts = describe(std::get<Group>(value).fields());
+    if (parts.empty()) return;
     lines.push_back(fmt::format("{}: {}", name, fmt::join(parts, ", ")));
     open = false;
   };
@@ -52,6 +55,11 @@ std::vector<std::string> describe(const Fields& fields) {
     const Overloads show{
         [&](Vector* x) {
           if (x->size() > 0) add(entry(field, *x));
+        },
+        [&](std::vector<bool>* x) {
+          if (std::ranges::count(*x, true) > 0)
+            add(fmt::format("{} = [{}]", name,
+                            fmt::join(std::vector<int>(x->begin(), x->end()), ", ")));
         },
         [&](Matrix* x) { add(entry(field, (field.traits & points) != 0 ? x->transpose() : *x)); },
         [&](const Choice& x) { add(name + " = " + x.names[*x.index]); },

@@ -28,20 +28,22 @@ struct List {
   std::size_t size;
   std::function<Field(std::size_t)> item;  ///< one past the last adds an item
 };
-using Value = std::variant<bool*, int*, Index*, std::uint32_t*, std::uint64_t*, double*,
-                           std::optional<double>*, std::string*, std::optional<std::string>*,
-                           std::vector<std::string>*, Vector*, Matrix*, std::vector<Vector>*,
-                           std::vector<Matrix>*, Quantities*, Choice, Group, List>;
+using Value =
+    std::variant<bool*, int*, Index*, std::uint32_t*, std::uint64_t*, double*,
+                 std::optional<double>*, std::string*, std::optional<std::string>*,
+                 std::vector<std::string>*, std::vector<bool>*, Vector*, Matrix*,
+                 std::vector<Vector>*, std::vector<Matrix>*, Quantities*, Choice, Group, List>;
 
-enum Trait : std::uint8_t {
+enum Trait : std::uint16_t {
   points = 1,      ///< one in each column here, and in each row of the JSON
   covariance = 2,  ///< symmetric and positive semidefinite
   gap = 4,         ///< null as a whole, for NaN throughout
-  omissible = 8,   ///< JSON may leave it out, and does if it is an empty list
+  omissible = 8,   ///< JSON may leave it out, and does if it holds nothing or is a count of 0
   fresh = 16,      ///< it is made anew each time, so it is written but never read back or shown
   required = 32,   ///< a command line must give it
   holes = 64,      ///< any of its numbers may be null
   commas = 128,    ///< a command line separates its items by commas
+  integers = 256,  ///< its numbers are whole, and are written with no point
 };
 
 struct Demand {
@@ -61,7 +63,8 @@ struct Field {
 };
 
 /// On a command line "at_least" is --at-least. A word after the name stands for the value in
-/// --help, and ends in … if the option takes several.
+/// --help, and ends in … if the option takes several. A group is read from the JSON file that is
+/// named.
 Field option(const std::string& usage, Value value, std::string help, Demand demand = {},
              int traits = 0);
 

@@ -1,5 +1,6 @@
 #include "detail.hpp"
 #include <bayescheck/check/engine/ingredients.hpp>
+#include <bayescheck/core/dense.hpp>
 
 namespace bayescheck {
 
@@ -59,6 +60,25 @@ std::vector<Case> judging::ensemble_cases(const JudgeOptions& options) {
   add("members 1e8 from the origin", {tag::ill_conditioned});
   problem = {Matrix{{-2, -1, 0, 3}}, scalar(1), scalar(1e-14), scalar(1)};
   add("a precise observation, R = 1e-14", {tag::ill_conditioned});
+  return cases;
+}
+
+std::vector<Case> judging::large_ensemble_cases(Index size, const JudgeOptions& options) {
+  Random random(options.seed, "large ensembles");
+  std::vector<Case> cases = ensemble_cases(options);
+  std::erase_if(cases, [](const Case& which) {
+    return !is_ordinary(which.tags) || has_tag(which.tags, "few-members") ||
+           has_tag(which.tags, "many-members");
+  });
+  cases[0].feature = "one state and R = 1";
+  for (Case& which : cases) {
+    auto& [members, h, r, y, seed] = std::any_cast<AnalysisProblem&>(which.problem);
+    const auto [mean, cov] = statistics(members);
+    members = Gaussian(mean, cov).sample(random, size);
+    members.colwise() += mean - members.rowwise().mean().eval();
+    const Gaussian forecast(product(h, mean), product(product(h, cov), h.transpose()) + r);
+    y = forecast.mean() + product(forecast.factor(), Vector::LinSpaced(y.size(), -1, 1.5));
+  }
   return cases;
 }
 

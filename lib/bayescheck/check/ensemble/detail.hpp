@@ -12,6 +12,15 @@ namespace judging {
 
 std::vector<Case> ensemble_cases(const JudgeOptions& options);
 
+/// The ordinary ones again, with so many members, and with data that those could have forecast.
+std::vector<Case> large_ensemble_cases(Index size, const JudgeOptions& options);
+
+/// Of one update.
+inline Cost cost_of(const AnalysisProblem& problem) {
+  const Index size = problem.members.cols();
+  return {.least = 1, .most = 1, .draws = size, .work = static_cast<double>(size)};
+}
+
 /// Σ(x − centre)(x − centre)ᵀ/(N − 1) over the N members.
 Matrix scatter(const Matrix& members, const Vector& centre);
 MeanAndCovariance statistics(const Matrix& members);

@@ -1,6 +1,8 @@
 #include "detail.hpp"
+#include <bayescheck/check/engine/average.hpp>
 #include <bayescheck/check/engine/ingredients.hpp>
 #include <bayescheck/check/engine/statistical.hpp>
+#include <bayescheck/core/detail/require.hpp>
 
 #include <fmt/format.h>
 
@@ -11,6 +13,14 @@ namespace bayescheck {
 namespace {
 
 using namespace judging;
+
+constexpr double usual_slack = 0.02;
+constexpr Index many_members = 500;
+constexpr double bias_of_many = 10.0 / many_members;  // in sds
+
+constexpr const char* if_approximate =
+    "One that is meant to be approximate, as with inflation or localisation, needs --kind "
+    "asymptotic --slack, or check calibration.";
 
 // Rounding the members moves any of their statistics by a few times as much.
 void excuse_rounding(const Finding& finding, const Matrix& members, const Digits& digits) {
@@ -40,10 +50,31 @@ Outcome run_square_root(const Analysis& analysis, Trial& trial) {
                wrong_cov ? "Their covariance is wrong. " +
                                describe_covariance_error(observed.cov, exact.cov, trial.tolerance)
                          : "Their covariance is right.");
-  return {
-      finding, [&analysis, &trial, mean_is_right = !wrong_mean](Finding& wrong, Inquiry& inquiry) {
-        wrong.fault = known_square_root_fault(analysis, mean_is_right, trial.tolerance, inquiry);
-      }};
+  return {finding, [=, &analysis, &trial](Finding& wrong, Inquiry& inquiry) {
+            const Matrix again = statistics(ask(analysis, problem, inquiry.random)).cov;
+            if (compare("", again, observed.cov, covariance_scales(exact.cov), trial.tolerance)) {
+              return add_sentence(wrong,
+                                  "It varies with the seed. An update that perturbs the data "
+                                  "needs --kind stochastic, or --kind asymptotic if it has "
+                                  "several passes.");
+            }
+            wrong.fault = known_square_root_fault(analysis, !wrong_mean, trial.tolerance, inquiry);
+            if (wrong.fault.empty() && is_ordinary(trial.which.tags))
+              add_sentence(wrong, if_approximate);
+          }};
+}
+
+std::unique_ptr<Experiment> asymptotic_experiment(const Analysis& analysis, double slack,
+                                                  Trial& trial) {
+  const auto problem = problem_of<AnalysisProblem>(trial.which);
+  const MeanAndCovariance exact =
+      condition_once(statistics(problem.members), problem.H, problem.R, problem.y);
+  return std::make_unique<AverageExperiment>([=, &analysis, &trial] {
+    Outputs outputs;
+    add_outputs(outputs, statistics(ask(analysis, problem, trial.random)), exact,
+                slack + bias_of_many, "");
+    return outputs;
+  });
 }
 
 // Column j is the posterior mean for the prior mean 0 and the datum eⱼ.
@@ -64,10 +95,9 @@ class StochasticExperiment final : public Experiment {
         trial_(trial),
         problem_(problem_of<AnalysisProblem>(trial.which)),
         perturbations_(problem_, exact_gain(problem_), trial.tolerance) {
-    const Index size = problem_.members.cols();
-    cost = {.least = 1, .most = 1, .draws = size, .work = static_cast<double>(size)};
+    cost = cost_of(problem_);
     first = 16;
-    enough = std::min<Index>(300, 10'000 / size);
+    enough = std::min<Index>(300, 10'000 / cost.draws);
     most = 2400;
   }
 
@@ -102,6 +132,7 @@ class StochasticExperiment final : public Experiment {
               add_sentence(wrong, "A scheme that is exact only for large ensembles, such as ES-MDA "
                                   "or a serial update, needs --kind asymptotic, and one without "
                                   "perturbations --kind square-root.");
+              add_sentence(wrong, if_approximate);
             }};
   }
 
@@ -114,7 +145,15 @@ class StochasticExperiment final : public Experiment {
   Index updates_ = 0;
 };
 
-Examination examination(const Analysis& analysis, EnsembleKind kind, const JudgeOptions& options) {
+Examination examination(const Analysis& analysis, EnsembleKind kind, double slack,
+                        const JudgeOptions& options) {
+  if (kind == EnsembleKind::asymptotic) {
+    return {.cases = large_ensemble_cases(many_members, options),
+            .fields = fields_in<AnalysisProblem>,
+            .begin = [=](Trial& trial) { return asymptotic_experiment(analysis, slack, trial); },
+            .measured = "the average update"};
+  }
+  if (slack != usual_slack) throw std::invalid_argument("--slack needs --kind asymptotic");
   Examination result{ensemble_cases(options), fields_in<AnalysisProblem>};
   if (kind == EnsembleKind::square_root) {
     result.run = [=](Trial& trial) { return run_square_root(analysis, trial); };
@@ -146,20 +185,29 @@ Matrix judging::ask(const Analysis& analysis, AnalysisProblem problem, Random& r
 }
 
 Judgement judge_ensemble(const Analysis& analysis, EnsembleKind kind, const JudgeOptions& options) {
-  return examine(examination(analysis, kind, options), options);
+  return examine(examination(analysis, kind, usual_slack, options), options);
+}
+
+Judgement judge_large_ensemble(const Analysis& analysis, double slack,
+                               const JudgeOptions& options) {
+  Require("judge_large_ensemble").between("slack", slack, 0, most_slack);
+  return examine(examination(analysis, EnsembleKind::asymptotic, slack, options), options);
 }
 
 Judge judging::ensemble_judge() {
-  static constexpr std::array kinds{"stochastic", "square-root"};
+  static constexpr std::array kinds{"stochastic", "square-root", "asymptotic"};
+  const auto slack = std::make_shared<double>(usual_slack);
   const auto kind = std::make_shared<EnsembleKind>();
   return {.name = "ensemble",
           .help = "The update of an ensemble Kalman filter",
           .example = "--kind stochastic -- python3 ensemble.py",
           .op = "analysis",
           .problem = fields_in<AnalysisProblem>,
-          .demands = {option("kind", choice(*kind, kinds), "Which update it is", {}, required)},
+          .demands = {option("kind", choice(*kind, kinds), "Which update it is", {}, required),
+                      slack_option(*slack)},
           .examination = [=](const Program& program, const JudgeOptions& options) {
-            return examination(asking<AnalysisProblem>(program, reply_fields), *kind, options);
+            return examination(asking<AnalysisProblem>(program, reply_fields), *kind, *slack,
+                               options);
           }};
 }
 

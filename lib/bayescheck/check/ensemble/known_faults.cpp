@@ -55,7 +55,8 @@ std::vector<Fault> gain_faults() {
          const Vector sd = x.r.diagonal().cwiseSqrt();
          x.r = sd.cwiseInverse().asDiagonal() * x.problem.R * sd.asDiagonal();
        }},
-      {"the covariances between states are left out",
+      {"the covariances between states are left out (if that is localisation, use check "
+       "calibration)",
        [](Parts& x) { x.p = Matrix(x.p.diagonal().asDiagonal()); }}};
 }
 
@@ -63,7 +64,8 @@ std::vector<Fault> spread_faults() {
   return {{"the anomalies are not updated", nullptr, [](const Parts& x) { return x.p; }},
           {"the anomalies are updated with the full gain, and the observations are not perturbed",
            nullptr, [](const Parts& x) { return x.damped(1); }},
-          {"the anomalies are updated with half the gain, which only approximates a square root",
+          {"the anomalies are updated with half the gain, which only approximates a square root "
+           "(if that is meant, use check calibration)",
            nullptr, [](const Parts& x) { return x.damped(0.5); }},
           {"the anomalies are scaled by √N in place of √(N − 1)", nullptr,
            [](const Parts& x) -> Matrix {
@@ -117,7 +119,7 @@ std::string known_stochastic_fault(const Analysis& analysis, double tolerance, I
   return sole_fit(faults, inquiry, [&](const Case& which) {
     const auto problem = problem_of<AnalysisProblem>(which);
     const Index size = problem.members.cols();
-    Cost cost{.least = 1, .most = 1, .draws = size, .work = static_cast<double>(size)};
+    Cost cost = cost_of(problem);
     std::vector<Matrix> updates;
     inquiry.budget.spend(16 + 2000 / size, cost, [&](Index /*one*/) {
       updates.push_back(ask(analysis, problem, inquiry.random));

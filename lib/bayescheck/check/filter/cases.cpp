@@ -1,5 +1,6 @@
 #include "detail.hpp"
 #include <bayescheck/check/engine/ingredients.hpp>
+#include <bayescheck/core/detail/require.hpp>
 
 #include <algorithm>
 
@@ -52,7 +53,7 @@ void add_feature_tags(Case& which) {
     add_tags(which.tags,
              {{"coefficients", !f.isIdentity() || !h.isIdentity()},
               {"time-varying", f != first.F || q != first.Q || h != first.H || r != first.R},
-              {"gaps", y.hasNaN()}});
+              {"gaps", y.array().isNaN().all()}});
   }
 }
 
@@ -100,30 +101,243 @@ void add_basic_cases(std::vector<Case>& cases, Link link) {
   change("a correlated R", [](FilterStep& step) { step.R = Matrix{{1, 1}, {1, 4}}; });
 }
 
-Fields step_fields(FilterStep& s) {
-  return {{"F", &s.F, "nn"},
-          {"Q", &s.Q, "nn", covariance},
-          {"H", &s.H, "mn"},
-          {"R", &s.R, "mm", covariance},
-          {"y", &s.y, "m", gap}};
+void add_control_cases(std::vector<Case>& cases, Link link) {
+  FilterProblem problem{
+      scalar(0), scalar(1), link, {scalar_step(1, 1, 1, 1, 1)}, {{scalar(1), scalar(1)}}};
+  const auto add = [&](const std::string& feature) {
+    cases.push_back({(link == Link::tanh ? "tanh and " : "") + feature, problem, {tag::control}});
+  };
+  add("a control");
+  problem.steps.push_back(scalar_step(1, 1, 1, 1, 2));
+  problem.controls.push_back(problem.controls[0]);
+  add("a control over two steps");
+  problem.steps.assign(3, scalar_step(0.8, 0.25, 1, 2, 1));
+  problem.controls = {
+      {scalar(2), scalar(0.5)}, {scalar(2), scalar(-0.25)}, {scalar(2), scalar(0.75)}};
+  add("a control that changes");
+  problem.steps[1].y[0] = not_a_number;
+  add("a control on a step with no data");
+  const Matrix identity = Matrix::Identity(2, 2);
+  const Matrix b{{0.5, 0, -1}, {1, 0.25, 0.5}};
+  problem = {
+      Vector{{0.5, -1}},
+      identity,
+      link,
+      {2, {Matrix{{1, 0.5}, {0, 0.75}}, identity / 4, Matrix{{1, 0}}, scalar(2), scalar(0.5)}},
+      {{b, Vector{{1, -2, 0.5}}}, {b, Vector{{0.5, 1, -1}}}}};
+  add("two states and three controls");
+  problem.controls[1].B *= -0.5;
+  add("a B that changes");
+  cases.back().tags.emplace_back("time-varying");
+}
+
+void add_partial_gap_cases(std::vector<Case>& cases, Link link) {
+  const auto add = [&](const std::string& feature, const FilterProblem& problem) {
+    cases.push_back(
+        {(link == Link::tanh ? "tanh and " : "") + feature, problem, {tag::partial_gaps}});
+  };
+  constexpr double gap = not_a_number;
+  const Matrix identity = Matrix::Identity(2, 2);
+  FilterProblem problem{scalar(0),
+                        scalar(1),
+                        link,
+                        {{scalar(1), scalar(0.25), Vector::Ones(2), identity, Vector{{1.5, gap}}}}};
+  add("the last entry of y is missing", problem);
+  problem.steps[0] = {scalar(1), scalar(0.25), Vector{{2, 1}}, Matrix{{1, 0}, {0, 3}},
+                      Vector{{gap, 1.5}}};
+  add("the first entry of y is missing", problem);
+  problem = {Vector{{0.5, -1}}, identity, link};
+  for (const Vector& y : {Vector{{1, gap, -0.5}}, Vector{{gap, -1, gap}}, Vector{{0.5, -0.5, 0}}}) {
+    problem.steps.push_back({0.75 * identity, identity / 4, Matrix{{1, 0}, {0, 1}, {1, 1}},
+                             Matrix{{4, 1, 1.5}, {1, 3, -1}, {1.5, -1, 6}}, y});
+  }
+  add("missing entries and a correlated R", problem);
+}
+
+// The innovations stay far from ±π, where rounding would choose their sign.
+void add_angle_cases(std::vector<Case>& cases) {
+  const auto add = [&](const char* feature, const FilterProblem& problem) {
+    cases.push_back({feature, problem, {tag::angles}});
+  };
+  FilterProblem problem{.mean = scalar(0.5),
+                        .cov = scalar(0.04),
+                        .steps = {scalar_step(1, 0.01, 1, 0.05, 0.3)},
+                        .angles = {{true}, {true}}};
+  add("an angle far from ±π", problem);
+  problem.mean[0] = 3.1;
+  problem.steps[0].y[0] = -3;
+  add("an angle that crosses π", problem);
+  problem.mean[0] = -3.1;
+  problem.steps = {scalar_step(1, 0.01, 1, 0.05, 3), scalar_step(1, 0.01, 1, 0.05, -3.05)};
+  add("an angle that crosses −π and back", problem);
+
+  // A heading, its rate, and a length whose innovations are larger than π.
+  const Vector sd{{0.15, 0.05, 10}};
+  const Matrix cov = sd.cwiseAbs2().asDiagonal();
+  problem = {
+      .mean = Vector{{2, 1.3, 40}}, .cov = cov, .angles = {{true, false, false}, {false, true}}};
+  const auto turn_on = [&](int steps) {
+    for (auto t = static_cast<int>(problem.steps.size()) + 1; t <= steps; ++t) {
+      const double side = t % 2 == 0 ? 1 : -1;
+      problem.steps.push_back({Matrix{{1, 1, 0}, {0, 1, 0}, {0, 0, 1}}, cov / 4,
+                               Matrix{{0, 0, 1}, {1, 0, 0}}, Matrix{{200, 0}, {0, 0.09}},
+                               Vector{{40 + 7 * side, wrapped(2 + 1.3 * t - side / 10)}}});
+    }
+  };
+  turn_on(2);
+  add("an angle beside a length", problem);
+  turn_on(12);
+  add("an angle that turns several times", problem);
+  cases.back().tags.emplace_back("several-turns");
+  const Matrix identity = Matrix::Identity(2, 2);
+  add("the difference of two angles",
+      {.mean = Vector{{3, -2.9}},
+       .cov = identity / 25,
+       .steps = {2, {identity, identity / 100, Matrix{{1, -1}}, scalar(0.1), scalar(-0.5)}},
+       .angles = {{true, true}, {true}}});
+}
+
+// Every request then has the keys of what was asked for.
+void add_optional_cases(std::vector<Case>& cases, Link link, const JudgeOptions& options) {
+  for (const Link each :
+       link == Link::tanh ? std::vector{Link::identity, link} : std::vector{link}) {
+    if (has_tag(options.with, tag::control)) add_control_cases(cases, each);
+    if (has_tag(options.with, tag::partial_gaps)) add_partial_gap_cases(cases, each);
+  }
+  if (has_tag(options.with, tag::angles)) add_angle_cases(cases);
+  for (Case& which : cases) {
+    add_feature_tags(which);
+    auto& problem = std::any_cast<FilterProblem&>(which.problem);
+    const Index n = problem.mean.size();
+    if (has_tag(options.with, tag::control)) {
+      problem.controls.resize(problem.steps.size(), {Vector::Zero(n), scalar(0)});
+    }
+    if (has_tag(options.with, tag::angles)) {
+      problem.angles.state.resize(n);
+      problem.angles.y.resize(problem.steps[0].y.size());
+    }
+  }
+}
+
+// A step that is being read may have a control.
+Fields step_fields(FilterProblem& p, std::size_t t) {
+  if (t == p.steps.size()) {
+    p.steps.emplace_back();
+    p.controls.emplace_back();
+  }
+  FilterStep& s = p.steps[t];
+  const Fields plain{{"F", &s.F, "nn"},
+                     {"Q", &s.Q, "nn", covariance},
+                     {"H", &s.H, "mn"},
+                     {"R", &s.R, "mm", covariance},
+                     {"y", &s.y, "m", gap | holes}};
+  if (p.controls.empty()) return plain;
+  Control& c = p.controls[t];
+  return plain + Fields{{"B", &c.B, "nk", omissible}, {"u", &c.u, "k", omissible}};
 }
 
 }  // namespace
 
+Vector FilterProblem::push(std::size_t step) const {
+  if (controls.empty()) return Vector::Zero(mean.size());
+  const auto& [b, u] = controls.at(step);
+  const Require require("a control");
+  require.size("the size of u", u.size(), b.cols());
+  if (u.size() == 0) return Vector::Zero(mean.size());
+  require.size("the number of rows of B", b.rows(), mean.size());
+  return b.lazyProduct(u);
+}
+
+std::vector<Index> judging::present(const Vector& y) {
+  return Require("a filter").observed(y, y.size());
+}
+
+Fields judging::angle_fields(Angles& angles) {
+  return {{"state", &angles.state}, {"y", &angles.y}};
+}
+
 Fields fields_of(FilterProblem& p) {
-  const auto is_affordable = [&p] {  // the joint Gaussian's cost is cubic
-    return !p.steps.empty() && std::ranges::all_of(p.steps, [&](const FilterStep& step) {
-      return p.mean.size() * std::ssize(p.steps) + step.y.size() <= 400;
-    });
+  const auto is_affordable = [&p] {
+    double work = 0;
+    for (const FilterStep& step : p.steps) work += std::pow(p.mean.size() + step.y.size(), 3);
+    return work > 0 && work <= 1e8;
   };
-  return {{"mean", &p.mean, "n"},
-          {"cov", &p.cov, "nn", covariance},
-          {"link", choice(p.link, link_names)},
-          {"steps",
-           list(p.steps, step_fields),
-           "t",
-           0,
-           {"one or more, within the limit of 400 states in all steps together", is_affordable}}};
+  const auto angles_fit = [&p] {
+    return std::ssize(p.angles.state) == p.mean.size() &&
+           std::ranges::all_of(p.steps, [&](const FilterStep& step) {
+             return step.y.size() == std::ssize(p.angles.y);
+           });
+  };
+  const auto controls_fit = [&p] {
+    return std::ranges::all_of(p.controls,
+                               [](const Control& c) { return c.B.cols() == c.u.size(); });
+  };
+  const List steps{p.steps.size(), [&p](std::size_t t) {
+                     return Field{"", Group{[&p, t] { return step_fields(p, t); }}};
+                   }};
+  const Fields fields{
+      {"mean", &p.mean, "n"},
+      {"cov", &p.cov, "nn", covariance},
+      {"link", choice(p.link, link_names)},
+      {"steps",
+       steps,
+       "t",
+       0,
+       {"one or more, each with both B and u or neither, within the limit of 1e8 for the sum of "
+        "(states + data)³",
+        [=] { return is_affordable() && controls_fit(); }}},
+      {"angles",
+       group(p.angles, angle_fields),
+       "",
+       omissible,
+       {"as long as mean and y", angles_fit}}};
+  const bool is_being_read = p.steps.empty();
+  if (p.particles == 0 && !is_being_read) return fields;
+  return Fields{{"seed", &p.seed, "", fresh}, {"particles", &p.particles, "", fresh}} + fields;
+}
+
+// Their data say little at each step, so that few particles are wasted and the bias is small.
+std::vector<Case> judging::particle_cases(const JudgeOptions& options) {
+  std::vector<Case> cases;
+  FilterProblem problem{scalar(0), scalar(1), Link::identity, {scalar_step(1, 1, 1, 1, 1)}};
+  const auto add = [&](const char* feature) { cases.push_back({feature, problem}); };
+  add("one state, one step and unit variances");
+  problem = {scalar(0.5), scalar(2), Link::identity, {scalar_step(1, 0.5, 1, 3, 2)}};
+  add("a non-zero mean and other variances");
+  problem.steps = {scalar_step(0.8, 0.25, 2, 9, 3)};
+  add("F and H other than 1");
+  problem = {scalar(0), scalar(1), Link::identity, {3, scalar_step(1, 0.1, 1, 3, 1)}};
+  add("weights that stay even over several steps");
+  const FilterProblem even = problem;
+  problem.steps[1].y[0] = not_a_number;
+  add("a missing observation");
+  problem = {scalar(0),
+             scalar(1),
+             Link::identity,
+             {scalar_step(1, 0.05, 1, 0.2, 0.8), scalar_step(1, 0.05, 1, 0.2, 0.5)}};
+  add("weights so uneven that it must resample");
+  problem = even;
+  problem.steps[1] = scalar_step(-1.25, 0.5, 0.5, 1, -1);
+  add("matrices that change from step to step");
+  problem = {Vector{{0.5, -1}},
+             Matrix{{2, 0.75}, {0.75, 1}},
+             Link::identity,
+             {2,
+              {Matrix{{1, 0.5}, {-0.25, 0.75}}, Matrix{{0.5, -0.5}, {-0.5, 1}}, Matrix{{1, 0.5}},
+               scalar(4), scalar(1)}}};
+  add("two states and dense matrices");
+  problem.steps = {{problem.steps[0].F, problem.steps[0].Q, Matrix{{1, 0.5}, {0, -1}},
+                    Matrix{{4, 2.5}, {2.5, 4}}, Vector{{1.5, 0.5}}}};
+  add("several observations and a correlated R");
+  cases.push_back({"units of 1e-6", rescaled(even, 1e-6), {tag::units}});
+  problem = {scalar(0),
+             scalar(1),
+             Link::identity,
+             {{scalar(1), scalar(1), Vector{{1, 0}}, Matrix::Identity(2, 2), Vector{{1, 45}}}}};
+  cases.push_back({"log weights near −1,000", problem, {tag::ill_conditioned}});
+  add_optional_cases(cases, Link::identity, options);
+  std::erase_if(cases, [](const Case& which) { return has_tag(which.tags, "several-turns"); });
+  return cases;
 }
 
 std::vector<Case> judging::filter_cases(Link link, const JudgeOptions& options) {
@@ -176,7 +390,8 @@ std::vector<Case> judging::filter_cases(Link link, const JudgeOptions& options) 
                Matrix::Ones(3, 3),
                Link::identity,
                {2, {identity, Matrix::Ones(3, 3), Matrix{{1, 2, 0}}, scalar(1), scalar(2)}}});
-  std::ranges::for_each(cases, add_feature_tags);
+  add_optional_cases(cases, link, options);
+  std::ranges::stable_partition(cases, [](const Case& which) { return is_ordinary(which.tags); });
   return cases;
 }
 

@@ -3,13 +3,37 @@
 #include <bayescheck/check/engine/comparison.hpp>
 #include <bayescheck/check/filter/judge.hpp>
 
+#include <cmath>
+#include <numbers>
+
 namespace bayescheck {
 
 schema::Fields fields_of(FilterProblem& p);
 
 namespace judging {
 
+namespace tag {
+inline constexpr const char* control = "control";
+inline constexpr const char* partial_gaps = "partial-gaps";
+inline constexpr const char* angles = "angles";
+}  // namespace tag
+
+/// Into [−π, π].
+inline double wrapped(double angle) {
+  return std::remainder(angle, 2 * std::numbers::pi);
+}
+
+/// The entries that are not missing.
+std::vector<Index> present(const Vector& y);
+
+Fields angle_fields(Angles& angles);
+
 std::vector<Case> filter_cases(Link link, const JudgeOptions& options);
+std::vector<Case> particle_cases(const JudgeOptions& options);
+
+/// For particles, only the short series. Throws std::invalid_argument on a model that is not valid.
+std::vector<Case> fixed_model_cases(const FixedModel& model, bool for_particles,
+                                    const JudgeOptions& options);
 
 /// The parts of an answer, each of which builds on those before it.
 enum class Stage : std::uint8_t { filtered, loglik, smoothed };
@@ -21,14 +45,32 @@ struct Mismatch {
   bool of_mean;
 };
 
+/// The answer, with each angle moved by whole turns to lie nearest to the other's.
+FilterAnswer aligned(FilterAnswer answer, const FilterAnswer& other, const Angles& angles);
+
 /// The first output to go wrong, in the order in which a filter works them out.
-std::optional<Mismatch> first_mismatch(const FilterAnswer& observed, const FilterAnswer& expected,
-                                       double tolerance);
+std::optional<Mismatch> first_mismatch(const FilterAnswer& answer, const FilterAnswer& expected,
+                                       const FilterProblem& problem, double tolerance);
+
+/// In doubles, with P − KHP and explicit inverses.
+FilterAnswer textbook_filter(const FilterProblem& problem);
+
+/// Its most fragile form, P − K(PHᵀ)ᵀ. No update damps the asymmetry that rounding leaves in P, and
+/// each prediction multiplies it by F on both sides (Verhaegen and Van Dooren, 1986).
+FilterAnswer fragile_filter(const FilterProblem& problem);
 
 /// The known fault that gives this answer to the failing case up to the stage that is wrong, and
 /// the subject's answers to the others.
 std::string known_filter_fault(const Filter& filter, const FilterAnswer& observed, Stage stage,
                                double tolerance, const Inquiry& inquiry);
+
+/// Says which matrices of a fixed model the subject has otherwise, if that explains all its
+/// answers.
+void find_other_model(Finding& finding, const Filter& filter, double tolerance,
+                      const Inquiry& inquiry);
+
+std::unique_ptr<Experiment> particle_experiment(const Filter& filter,
+                                                const ParticleDemands& demands, Trial& trial);
 
 }  // namespace judging
 }  // namespace bayescheck

@@ -39,6 +39,15 @@ enum class Fault : std::uint8_t {
   tangent_for_h,
   tangent_for_f,
   link_ignored,
+  control_ignored,
+  control_one_step_late,
+  smoother_omits_control,
+  entry_drops_row,
+  entry_as_zero,
+  not_wrapped,
+  wrapped_one_way,
+  all_wrapped,
+  asymmetry_stays,
 };
 
 struct Named {
@@ -80,6 +89,14 @@ constexpr Named catalogue[]{
     {Fault::tangent_for_h, "the innovation uses the Jacobian times the mean in place of h"},
     {Fault::tangent_for_f, "the prediction uses the Jacobian times the mean in place of f"},
     {Fault::link_ignored, "the link is ignored"},
+    {Fault::control_ignored, "the control is left out"},
+    {Fault::control_one_step_late, "each step takes the control of the one before"},
+    {Fault::smoother_omits_control, "the smoother leaves out the control"},
+    {Fault::entry_drops_row, "one missing entry drops the whole of y"},
+    {Fault::entry_as_zero, "a missing entry of y is taken as 0"},
+    {Fault::not_wrapped, "the innovation of an angle is not wrapped"},
+    {Fault::wrapped_one_way, "an innovation below −π is not wrapped, as by C's fmod"},
+    {Fault::all_wrapped, "innovations are wrapped that are no angles"},
 };
 
 Matrix sandwich(const Matrix& outer, const Matrix& inner) {
@@ -100,12 +117,13 @@ class FaultyFilter {
     for (std::size_t t = 0; t < problem_.steps.size(); ++t) {
       const FilterStep step = misread(t);
       const Vector earlier = mean_;
+      const bool is_gap = step.y.array().isNaN().all();
       const bool skipped = (has(Fault::first_prediction_omitted) && t == 0) ||
-                           (has(Fault::missing_skips_prediction) && step.y.hasNaN());
+                           (has(Fault::missing_skips_prediction) && is_gap);
       const Matrix earlier_cov = cov_;
-      if (!skipped) predict(step);
-      if (has(Fault::missing_skips_covariance) && step.y.hasNaN()) cov_ = earlier_cov;
-      if (!step.y.hasNaN()) update(step, has(Fault::h_tangent_too_early) ? earlier : Vector(mean_));
+      if (!skipped) predict(step, push(t));
+      if (has(Fault::missing_skips_covariance) && is_gap) cov_ = earlier_cov;
+      if (!is_gap) update(step, has(Fault::h_tangent_too_early) ? earlier : Vector(mean_));
       if (has(Fault::covariance_frozen) && t > 0) cov_ = answer_.covs[0];
       answer_.means.push_back(mean_);
       answer_.covs.push_back(cov_);
@@ -131,33 +149,59 @@ class FaultyFilter {
     }
     if (has(Fault::diagonal_q)) step.Q = Matrix(step.Q.diagonal().asDiagonal());
     if (has(Fault::diagonal_r)) step.R = Matrix(step.R.diagonal().asDiagonal());
-    if (has(Fault::missing_as_zero) && step.y.hasNaN()) step.y.setZero();
+    if (has(step.y.array().isNaN().all() ? Fault::missing_as_zero : Fault::entry_as_zero)) {
+      step.y = step.y.array().isNaN().select(0, step.y);
+    }
+    if (has(Fault::entry_drops_row) && step.y.hasNaN()) step.y.setConstant(not_a_number);
     return step;
   }
 
-  void predict(const FilterStep& step) {
-    const Vector next = product(step.F, apply_link(link_, mean_));
+  [[nodiscard]] Vector push(std::size_t t) const {
+    if (has(Fault::control_ignored)) return 0 * problem_.mean;
+    if (!has(Fault::control_one_step_late)) return problem_.push(t);
+    return t > 0 ? problem_.push(t - 1) : Vector(0 * problem_.mean);
+  }
+
+  [[nodiscard]] Vector wrap(Vector innovation) const {
+    for (Index i = 0; i < std::ssize(problem_.angles.y) && !has(Fault::not_wrapped); ++i) {
+      const bool is_missed = has(Fault::wrapped_one_way) && innovation[i] < 0;
+      if ((problem_.angles.y[i] || has(Fault::all_wrapped)) && !is_missed) {
+        innovation[i] = wrapped(innovation[i]);
+      }
+    }
+    return innovation;
+  }
+
+  void predict(const FilterStep& step, const Vector& push) {
+    const Vector next = product(step.F, apply_link(link_, mean_)) + push;
     Matrix f =
         step.F * link_slopes(link_, has(Fault::f_tangent_too_late) ? next : mean_).asDiagonal();
-    mean_ = has(Fault::tangent_for_f) ? Vector(product(f, mean_)) : next;
+    mean_ = has(Fault::tangent_for_f) ? Vector(product(f, mean_) + push) : next;
     if (has(Fault::f_transposed)) f.transposeInPlace();
     cov_ = (has(Fault::covariance_not_propagated) ? cov_ : sandwich(f, cov_)) + step.Q;
   }
 
   void update(const FilterStep& step, const Vector& tangent_point) {
-    const Matrix h = step.H * link_slopes(link_, tangent_point).asDiagonal();
+    const std::vector<Index> seen = present(step.y);
+    const Matrix whole = step.H * link_slopes(link_, tangent_point).asDiagonal();
+    const Matrix h = whole(seen, Eigen::indexing::all);
+    const Matrix r = step.R(seen, seen);
     const Matrix cross =
         product(has(Fault::gain_omits_q) ? Matrix(cov_ - step.Q) : cov_, Matrix(h.transpose()));
-    const Matrix s =
-        step.R + (has(Fault::product_assigns) ? product(h.rightCols(1), cross.bottomRows(1))
-                                              : product(h, cross));
+    const Matrix s = r + (has(Fault::product_assigns) ? product(h.rightCols(1), cross.bottomRows(1))
+                                                      : product(h, cross));
     const Matrix gain = product(cross, inverse(s));
-    const Vector innovation =
-        step.y -
-        (has(Fault::tangent_for_h) ? product(h, mean_) : product(step.H, apply_link(link_, mean_)));
+    const Vector forecast = has(Fault::tangent_for_h) ? product(whole, mean_)
+                                                      : product(step.H, apply_link(link_, mean_));
+    const Vector innovation = wrap(step.y - forecast)(seen);
     mean_ += product(gain, innovation);
-    if (!has(Fault::covariance_not_updated)) cov_ -= product(gain, product(h, cov_));
-    if (has(Fault::joseph_without_r)) cov_ -= sandwich(gain, step.R);
+    if (has(Fault::asymmetry_stays)) {
+      cov_.triangularView<Eigen::StrictlyUpper>() *= 1 + epsilon;
+      cov_ -= product(gain, cross.transpose());
+    } else if (!has(Fault::covariance_not_updated)) {
+      cov_ -= product(gain, product(h, cov_));
+    }
+    if (has(Fault::joseph_without_r)) cov_ -= sandwich(gain, r);
 
     if (has(Fault::loglik_of_last_step)) loglik_ = 0;
     loglik_ -= sandwich(innovation.transpose(), inverse(s))(0, 0) / 2;
@@ -178,7 +222,8 @@ class FaultyFilter {
       const FilterStep step = misread(has(Fault::smoother_one_step_off) ? t : next);
       const Matrix forecast = sandwich(step.F, covs[t]) + step.Q;
       const Matrix gain = product(product(covs[t], Matrix(step.F.transpose())), inverse(forecast));
-      means[t] += product(gain, means[next] - product(step.F, means[t]));
+      const Vector control = has(Fault::smoother_omits_control) ? Vector(0 * means[t]) : push(next);
+      means[t] += product(gain, means[next] - product(step.F, means[t]) - control);
       covs[t] += sandwich(gain, covs[next] - forecast);
     }
   }
@@ -194,10 +239,19 @@ class FaultyFilter {
 
 }  // namespace
 
+FilterAnswer textbook_filter(const FilterProblem& problem) {
+  return FaultyFilter(problem, Fault::cancellation).run();
+}
+
+FilterAnswer fragile_filter(const FilterProblem& problem) {
+  return FaultyFilter(problem, Fault::asymmetry_stays).run();
+}
+
 std::string known_filter_fault(const Filter& filter, const FilterAnswer& observed, Stage stage,
                                double tolerance, const Inquiry& inquiry) {
   const auto gives = [&](Fault fault, const FilterProblem& problem, const FilterAnswer& answer) {
-    const auto mismatch = first_mismatch(answer, FaultyFilter(problem, fault).run(), tolerance);
+    const auto mismatch =
+        first_mismatch(answer, FaultyFilter(problem, fault).run(), problem, tolerance);
     return !mismatch || mismatch->stage > stage;
   };
   // The textbook filter has just the fault of cancellation. If it fits, so does each fault that
@@ -215,6 +269,13 @@ std::string known_filter_fault(const Filter& filter, const FilterAnswer& observe
   return confirm(faults, inquiry.ordinary_witnesses(), inquiry.budget, [&](const Case& witness) {
     const auto problem = problem_of<FilterProblem>(witness);
     return [=, answer = filter(problem)](const Named& each) {
+      // After one step, such a filter's answer depends on whether it wraps its state.
+      if (has_tag(witness.tags, tag::angles) &&
+          (each.fault == Fault::not_wrapped || each.fault == Fault::wrapped_one_way)) {
+        const auto mismatch =
+            first_mismatch(answer, FaultyFilter(problem, each.fault).run(), problem, tolerance);
+        return !mismatch || mismatch->step > 0;
+      }
       return gives(each.fault, problem, answer) || (each.fault == Fault::covariance_frozen &&
                                                     gives(Fault::cancellation, problem, answer));
     };

@@ -3,6 +3,7 @@
 
 #include <boost/multiprecision/cpp_bin_float.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -12,6 +13,7 @@ namespace {
 using Real = boost::multiprecision::cpp_bin_float_50;
 
 constexpr Require require("condition_jointly");
+constexpr double turn = 2 * std::numbers::pi;
 
 // Consecutive variables of the joint law.
 struct Block {
@@ -50,6 +52,14 @@ class JointGaussian {
 
   void shift(const Block& block, const Vector& by) {
     for (Index i = 0; i < block.size; ++i) mean_[block.first + i] += by[i];
+  }
+
+  // Forgets all that comes before the last block.
+  void keep_only(Block& last) {
+    mean_.erase(mean_.begin(), mean_.begin() + last.first);
+    lower_.erase(lower_.begin(), lower_.begin() + last.first);
+    for (std::vector<Real>& row : lower_) row.erase(row.begin(), row.begin() + last.first);
+    last.first = 0;
   }
 
   // Conditions on the last variable and drops it. Returns the log-density of its value.
@@ -93,23 +103,39 @@ class JointGaussian {
 
 }  // namespace
 
-FilterAnswer condition_jointly(const FilterProblem& problem) {
+FilterAnswer condition_jointly(const FilterProblem& problem, Index most_smoothed) {
   JointGaussian joint;
   Block state = joint.append(Matrix(problem.mean.size(), 0), Link::identity, {0, 0}, problem.cov);
   joint.shift(state, problem.mean);
   FilterAnswer answer;
   std::vector<Block> states;
   double loglik = 0;
-  for (const FilterStep& step : problem.steps) {
+  const Index steps = std::ssize(problem.steps);
+  const Index kept = state.size * steps <= most_smoothed
+                         ? steps
+                         : std::min(steps, std::max<Index>(2, 60 / state.size));
+  const std::vector<bool>& angles = problem.angles.y;
+  for (Index t = 0; t < steps; ++t) {
+    const FilterStep& step = problem.steps[t];
     require.size("the size of y", step.y.size(), step.H.rows());
-    state = states.emplace_back(joint.append(step.F, problem.link, state, step.Q));
-    joint.append(step.H, problem.link, state, step.R);
-    for (const double value : step.y.reverse()) loglik += joint.observe_last(value);
+    if (!angles.empty()) require.size("the size of angles.y", std::ssize(angles), step.y.size());
+    state = joint.append(step.F, problem.link, state, step.Q);
+    joint.shift(state, problem.push(t));
+    if (t <= steps - kept) joint.keep_only(state);
+    if (t >= steps - kept) states.push_back(state);
+    const Vector forecast = joint.mean(joint.append(step.H, problem.link, state, step.R));
+    for (Index i = step.y.size(); i-- > 0;) {
+      const double turns =
+          !angles.empty() && angles[i] ? std::round((step.y[i] - forecast[i]) / turn) : 0;
+      loglik += joint.observe_last(step.y[i] - turns * turn);
+    }
     answer.means.push_back(joint.mean(state));
     answer.covs.push_back(joint.covariance(state));
   }
   answer.loglik = loglik;
   if (problem.link != Link::identity) return answer;
+  answer.smoothed_means.resize(steps - states.size());
+  answer.smoothed_covs.resize(steps - states.size());
   for (const Block& block : states) {
     answer.smoothed_means.push_back(joint.mean(block));
     answer.smoothed_covs.push_back(joint.covariance(block));

@@ -16,7 +16,9 @@ using namespace schema;
 
 Json encode_field(const Field& field) {
   const auto turned = [&](const Matrix& x) {
-    return encode((field.traits & points) != 0 ? Matrix(x.transpose()) : x);
+    Json rows = encode((field.traits & points) != 0 ? Matrix(x.transpose()) : x);
+    return (field.traits & integers) != 0 ? Json(rows.get<std::vector<std::vector<Index>>>())
+                                          : rows;
   };
   const auto each = [](const auto& items, const auto& to_json) {
     Json json = Json::array();
@@ -24,7 +26,9 @@ Json encode_field(const Field& field) {
     return json;
   };
   const Overloads to_json{
-      [&](Vector* x) { return (field.traits & gap) != 0 && x->hasNaN() ? Json() : encode(*x); },
+      [&](Vector* x) {
+        return (field.traits & gap) != 0 && x->array().isNaN().all() ? Json() : encode(*x);
+      },
       [&](Matrix* x) { return turned(*x); },
       [&](std::vector<Vector>* x) {
         return each(*x, [](const Vector& item) { return encode(item); });
@@ -41,6 +45,10 @@ Json encode_field(const Field& field) {
       []<typename Plain>(std::optional<Plain>* x) { return *x ? Json(**x) : Json(); },
       [](auto* x) { return Json(*x); }};
   return std::visit(to_json, field.value);
+}
+
+bool holds_nothing(const Json& json) {
+  return json.is_structured() && std::all_of(json.begin(), json.end(), holds_nothing);
 }
 
 bool flatten(const Json& json, std::span<const Index> shape, std::vector<double>& numbers) {
@@ -138,6 +146,10 @@ void decode_field(const JsonValue& json, const Field& field, Reading& reading,
       [&](std::vector<std::string>* x) {
         for (const JsonValue& item : items()) x->push_back(item.text());
       },
+      [&](std::vector<bool>* x) {
+        if (!json.tree().is_array()) return x->push_back(json.boolean());
+        for (const JsonValue& item : items()) x->push_back(item.boolean());
+      },
       [&](Vector* x) { *x = numbers().transpose(); },
       [&](Matrix* x) {
         *x = numbers();
@@ -195,7 +207,7 @@ Json encode(const Fields& fields) {
   Json json = Json::object();
   for (const Field& field : fields) {
     Json value = encode_field(field);
-    if ((field.traits & omissible) == 0 || value != Json::array()) {
+    if ((field.traits & omissible) == 0 || !(holds_nothing(value) || value == 0)) {
       json[field.name] = std::move(value);
     }
   }
@@ -204,7 +216,10 @@ Json encode(const Fields& fields) {
 
 void decode(const JsonValue& json, const Fields& fields, Reading reading) {
   for (const std::string& key : reading.closed ? json.keys() : std::vector<std::string>()) {
-    if (std::ranges::count(fields, key, &Field::name) > 0) continue;
+    const bool is_remark =
+        key.starts_with('_') || key == "name" || key == "description" || key == "comment";
+    if (std::ranges::count(fields, key, &Field::name) > 0 || (reading.remarks && is_remark))
+      continue;
     std::vector<std::string> known(fields.size());
     std::ranges::transform(fields, known.begin(), &Field::name);
     json[key].fail(fmt::format("is an unknown key; the keys are {}", fmt::join(known, ", ")));

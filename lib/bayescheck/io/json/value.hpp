@@ -52,6 +52,7 @@ struct Reading {
   std::map<char, Index> sizes{};  ///< by the letters of the shapes; the JSON decides any others
   bool finite = true;             ///< if not, null is read as NaN
   bool closed = false;            ///< a key that is no field is refused
+  bool remarks = false;  ///< but for name, description, comment, and any that begins with _
 };
 void decode(const JsonValue& json, const schema::Fields& fields, Reading reading = {});
 

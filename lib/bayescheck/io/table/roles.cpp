@@ -46,9 +46,12 @@ std::string plain_name(std::string name) {
 
 Roles::Roles(Table source, const Options& options)
     : table(std::move(source)), chosen_(!options.columns.empty()) {
-  for (Cells chosen; const std::string& list : options.columns) {
-    split(list, ',', chosen, true);
-    for (const std::string_view name : chosen) coordinates.push_back(find(name));
+  for (const auto& [role, lists] :
+       {std::pair(&coordinates, &options.columns), {&controls, &options.controls}}) {
+    for (Cells chosen; const std::string& list : *lists) {
+      split(list, ',', chosen, true);
+      for (const std::string_view name : chosen) role->push_back(find(name));
+    }
   }
   for (const std::string& name : options.quantities) quantities.push_back(find(name));
   if (!options.weight.empty()) weight = {find(options.weight)};
@@ -145,7 +148,7 @@ std::size_t Roles::find(std::string_view name) const {
 
 Roles::Columns Roles::unused(const std::function<bool(const Column&)>& test) const {
   std::vector<bool> used(table.columns.size());
-  for (const Columns* role : {&coordinates, &quantities, &weight, &loglik_terms}) {
+  for (const Columns* role : {&coordinates, &quantities, &weight, &loglik_terms, &controls}) {
     for (const std::size_t k : *role) used[k] = true;
   }
   Columns found;
@@ -234,15 +237,22 @@ Spool Roles::series() {
   // A row of empty cells is no step if a real one would have its date or its index.
   const bool has_index =
       !unused([](const Column& c) { return c.numbers > 0 || !c.text.empty(); }).empty();
+  Columns all = coordinates;
+  all.insert(all.end(), controls.begin(), controls.end());
   Spool steps;
   for (Index first = 0; first < table.rows(); first += block_rows) {
-    const Matrix cells = block(coordinates, Demand::finite_or_gap, first);
+    const Matrix cells = block(all, Demand::finite_or_gap, first);
     for (const auto& row : cells.colwise()) {
       if (row.tail(1)[0] < 0 && has_index) continue;
-      for (const std::size_t k : coordinates) steps.append({row.data() + k, 1});
+      for (const std::size_t k : controls) {
+        if (!std::isnan(row.data()[k])) continue;
+        refuse(table.at(std::abs(row.tail(1)[0]), k),
+               "is missing, but every step needs its control. Write 0 for none");
+      }
+      for (const std::size_t k : all) steps.append({row.data() + k, 1});
     }
   }
-  rows = steps.size() / std::ssize(coordinates);
+  rows = steps.size() / std::ssize(all);
   return steps;
 }
 
@@ -270,6 +280,7 @@ std::string Roles::describe() const {
   if (table.parts.size() > 1) text += " in " + short_list(table.parts);
   for (const auto& [role, columns] : {std::pair("using", coordinates),
                                       {"quantities:", quantities},
+                                      {"controls:", controls},
                                       {"weights:", weight},
                                       {"log-likelihood:", loglik_terms},
                                       {"left out:", unused()}}) {
@@ -285,6 +296,7 @@ Json Roles::json() const {
           {"rows", rows},
           {"coordinates", names(coordinates)},
           {"quantities", names(quantities)},
+          {"controls", names(controls)},
           {"weight", name(weight)},
           {"loglik", name(loglik_terms)},
           {"left_out", names(unused())},

@@ -21,7 +21,8 @@ class Roles {
   [[nodiscard]] Matrix numbers(const Columns& columns, Demand demand = Demand::finite) const;
   [[nodiscard]] Vector weights() const;
   [[nodiscard]] Vector loglik() const;
-  [[nodiscard]] Spool series();  ///< the coordinates of each step, with NaN for a gap
+  [[nodiscard]] Spool
+  series();  ///< of each step: the coordinates, with NaN for a gap, and the controls
 
   [[nodiscard]] std::vector<std::string> names(const Columns& columns) const;
   [[nodiscard]] std::string describe() const;
@@ -29,7 +30,7 @@ class Roles {
 
   Table table;
   Index rows = table.rows();  ///< less any that `series` drops
-  Columns coordinates, quantities, weight, loglik_terms;
+  Columns coordinates, quantities, weight, loglik_terms, controls;
 
  private:
   void choose_coordinates(Content content);

@@ -15,7 +15,7 @@ enum class Header : std::uint8_t { none, comment, row };
 
 struct Options {
   Content content = Content::points;
-  std::vector<std::string> columns{}, quantities{};
+  std::vector<std::string> columns{}, quantities{}, controls{};
   std::string weight{}, loglik{}, delimiter{}, first_row{}, hash{};
   bool decimal_comma = false, wide = false, keep_order = false;
 };

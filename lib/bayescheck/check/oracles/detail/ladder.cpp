@@ -30,6 +30,7 @@ class alignas(64) Pass {
  public:
   Pass(const ConstantModel& model, bool smooths, bool is_twin)
       : smooths_(smooths),
+        control_(model.B),
         recursion_(is_twin),
         initial_(root(model.cov, is_twin)),
         dynamics_{to_grid(model.F).cast<T>(), root(model.Q, is_twin)},
@@ -38,7 +39,8 @@ class alignas(64) Pass {
     ++initial_.cols;
   }
 
-  void filter(Checkpoint& at, Index first, const Matrix& data, Trace& trace) {
+  void filter(Checkpoint& at, Index first, const Matrix& columns, Trace& trace) {
+    const Matrix data = columns.topRows(observation_.matrix.rows);
     Grid<T> state = first == 0 ? initial_ : at.state.cast<T>();
     long double log_likelihood = at.log_likelihood;
     recursion_.reseed(first);
@@ -47,6 +49,7 @@ class alignas(64) Pass {
     for (Index t = 0; t < data.cols(); ++t) {
       Link<T>* link = smooths_ ? &history_[t].second : nullptr;
       recursion_.predict(state, dynamics_, link);
+      recursion_.steer(state, control_, columns.col(t).tail(control_.cols()));
       log_likelihood +=
           recursion_.update(state, observation_, data.col(t), trace.white.col(t), link);
       trace.record(t, state);
@@ -79,6 +82,7 @@ class alignas(64) Pass {
   }
 
   bool smooths_;
+  Matrix control_;
   Recursion<T> recursion_;
   Grid<T> initial_;
   Map<T> dynamics_, observation_;
@@ -208,6 +212,8 @@ double bayescheck::reference_filter(const ConstantModel& model, const ReferenceR
     require.size(std::string("the number of columns of ") + name, matrix->cols(), n);
     require.finite(name, *matrix);
   }
+  if (model.B.size() > 0) require.size("the number of rows of B", model.B.rows(), n);
+  require.finite("B", model.B);
   covariance_factor(model.cov, require, "cov");
   covariance_factor(model.Q, require, "Q");
   covariance_factor(model.R, require, "R");

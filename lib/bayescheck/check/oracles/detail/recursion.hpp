@@ -50,6 +50,16 @@ class Recursion {
     copy(n, n, Corner{array_, n, n}, Corner{link->back.noise});
   }
 
+  /// Adds B·u to the mean.
+  void steer(Grid<T>& state, const Matrix& b, const Eigen::Ref<const Vector>& u) {
+    for (Index j = 0; j < b.cols(); ++j) {
+      for (Index i = 0; i < b.rows(); ++i) {
+        const T change = T(b(i, j)) * u[j];
+        add(state(i, state.rows), change, abs(change));
+      }
+    }
+  }
+
   //  [√R  HA  Hm]  turns into  [ √S   0 ]   Returns the log-likelihood, or NaN if S is singular.
   //  [ 0   A   m]              [K√S   A']
   //  [ 0   M   0]              [ G    M']

@@ -1,0 +1,153 @@
+// Series for a filter that has its model compiled in.
+
+#include "detail.hpp"
+#include <bayescheck/core/dense.hpp>
+#include <bayescheck/core/detail/decompositions.hpp>
+#include <bayescheck/core/detail/require.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace bayescheck::judging {
+namespace {
+
+constexpr Require require("the fixed model");
+constexpr Index most_numbers = 100;
+
+// Or else a filter that wraps its state would differ from one that does not.
+void require_turns_stay_turns(const Matrix& matrix, const std::vector<bool>& rows,
+                              const std::vector<bool>& columns, const char* name) {
+  for (Index j = 0; j < std::ssize(columns); ++j) {
+    for (Index i = 0; i < matrix.rows() && columns[j]; ++i) {
+      require.that(matrix(i, j) == (rows[i] ? std::round(matrix(i, j)) : 0),
+                   std::string("an entry of ") + name + " on an angle", matrix(i, j),
+                   rows[i] ? "whole" : "0, where it leads to no angle");
+    }
+  }
+}
+
+void validate_model(const FixedModel& m, const JudgeOptions& options) {
+  const Index n = m.mean.size();
+  const Index k = m.R.rows();
+  require.between("the number of states and data", static_cast<double>(n + k), 2, most_numbers);
+  require.finite("mean", m.mean);
+  for (const auto& [name, matrix, rows] :
+       {std::tuple("F", &m.F, n), {"H", &m.H, k}, {"cov", &m.cov, n}, {"Q", &m.Q, n}}) {
+    require.size(std::string("the number of rows of ") + name, matrix->rows(), rows);
+    require.size(std::string("the number of columns of ") + name, matrix->cols(), n);
+    require.finite(name, *matrix);
+  }
+  if (m.B.size() > 0 || has_tag(options.with, tag::control)) {
+    if (m.B.size() == 0) require.fail("--with control needs its B");
+    require.size("the number of rows of B", m.B.rows(), n);
+  }
+  if (m.angles.state.size() + m.angles.y.size() > 0 || has_tag(options.with, tag::angles)) {
+    if (m.angles.state.empty()) require.fail("--with angles needs its angles");
+    if (m.link != Link::identity) require.fail("it cannot have both angles and tanh");
+    require.size("the size of angles.state", std::ssize(m.angles.state), n);
+    require.size("the size of angles.y", std::ssize(m.angles.y), k);
+    require_turns_stay_turns(m.F, m.angles.state, m.angles.state, "F");
+    require_turns_stay_turns(m.H, m.angles.y, m.angles.state, "H");
+  }
+}
+
+class Simulator {
+ public:
+  Simulator(const FixedModel& model, const JudgeOptions& options)
+      : model_(model),
+        random_(options.seed, "series"),
+        start_(covariance_factor(model.cov, require, "cov")),
+        process_(covariance_factor(model.Q, require, "Q")),
+        noise_(covariance_factor(model.R, require, "R")),
+        most_growth_(options.tolerance > 1e-5 ? 30 : 1000) {}
+
+  // It ends early where the dynamics have magnified the first rounding errors too much.
+  FilterProblem series(Index steps) {
+    const auto& [mean, cov, f, q, h, r, b, angles, link] = model_;
+    FilterProblem problem{.mean = mean, .cov = cov, .link = link, .angles = angles};
+    Vector x = mean + mild(start_);
+    const Vector sd = (cov + q).diagonal().cwiseSqrt();
+    Matrix growth = sd.asDiagonal();
+    // Each control moves some state by about its sd.
+    const Eigen::ArrayXd reach = Eigen::ArrayXd::NullaryExpr(b.cols(), [&](Index j) {
+      const double most =
+          (sd.array() > 0).select(b.col(j).cwiseAbs().cwiseQuotient(sd), 0).maxCoeff();
+      return most > 0 ? 1 / most : 1;
+    });
+    for (Index t = 0; t < steps; ++t) {
+      if (b.size() > 0) problem.controls.push_back({b, reach * random_.normal(b.cols()).array()});
+      x = product(f, apply_link(link, x)) + problem.push(t) + mild(process_);
+      Vector y = product(h, apply_link(link, x)) + mild(noise_);
+      growth = product(f, growth);
+      const bool swamped =
+          (sd.array() > 0 && growth.rowwise().norm().array() > most_growth_ * sd.array()).any();
+      for (Index i = 0; i < std::ssize(angles.y); ++i) y[i] = angles.y[i] ? wrapped(y[i]) : y[i];
+      problem.steps.push_back({f, q, h, r, y});
+      if (swamped && t >= 4) break;
+    }
+    return problem;
+  }
+
+ private:
+  // No tracker would take such noise for an outlier.
+  Vector mild(const Matrix& factor) {
+    const Vector z = random_.normal(factor.cols()).cwiseMax(-1).cwiseMin(1);
+    return factor.lazyProduct(z);
+  }
+
+  const FixedModel& model_;
+  Random random_;
+  Matrix start_, process_, noise_;
+  double most_growth_;
+};
+
+}  // namespace
+
+std::vector<Case> fixed_model_cases(const FixedModel& model, bool for_particles,
+                                    const JudgeOptions& options) {
+  validate_model(model, options);
+  Simulator simulator(model, options);
+  const Index data = model.R.rows();
+  std::vector<Case> cases{{"one step", simulator.series(1)}};
+  const auto add = [&](const char* feature, Index steps, Tags tags,
+                       const std::function<void(Index, Vector&)>& edit = nullptr) {
+    FilterProblem problem = simulator.series(for_particles ? std::min<Index>(steps, 3) : steps);
+    for (Index t = 0; edit && t < std::ssize(problem.steps); ++t) edit(t, problem.steps[t].y);
+    tags.emplace_back("several-steps");
+    cases.push_back({feature, std::move(problem), std::move(tags)});
+  };
+  add("two steps", 2, {});
+  if (!for_particles) add("a dozen steps", 12, {});
+  add("a missing observation", 4, {"gaps"},
+      [](Index t, Vector& y) { y *= t == 1 ? not_a_number : 1; });
+  add("missing observations at the start and the end", 5, {"gaps"},
+      [](Index t, Vector& y) { y *= t % 2 == 0 ? not_a_number : 1; });
+  if (has_tag(options.with, tag::partial_gaps) && data > 1) {
+    add("each entry missing in turn", std::min<Index>(data, 8) + 1, {tag::partial_gaps},
+        [&](Index t, Vector& y) { y[(data - t) % data] = not_a_number; });
+  }
+  if (for_particles) return cases;
+  add("ten missing observations in a row", 14, {"gaps"},
+      [](Index t, Vector& y) { y *= t >= 2 && t < 12 ? not_a_number : 1; });
+  add("data that repeat, and data of 0", 6, {"zeros"},
+      [last = Vector()](Index t, Vector& y) mutable {
+        last = y = t == 2 ? last : t == 4 ? Vector(0 * y) : y;
+      });
+  const Vector sd =
+      (product(product(model.H, model.Q), model.H.transpose()) + model.R).diagonal().cwiseSqrt();
+  add("outliers", 6, {"outliers"}, [&](Index t, Vector& y) {
+    for (Index i = 0; i < data && t == 3; ++i) {
+      if (model.angles.y.empty() || !model.angles.y[i]) y[i] += (i % 2 == 0 ? 50 : -50) * sd[i];
+    }
+  });
+  const auto size = static_cast<double>(model.mean.size() + data);
+  const auto length = static_cast<Index>(std::clamp(2e6 / size / size / size, 20.0, 1000.0));
+  add("a long series", length, {"long-series"});
+  add("a long series with a late gap", length / 4 + 10, {"long-series", "gaps"});
+  auto& steps = std::any_cast<FilterProblem&>(cases.back().problem).steps;
+  steps[steps.size() * 3 / 4].y.setConstant(not_a_number);
+  return cases;
+}
+
+}  // namespace bayescheck::judging

@@ -49,7 +49,7 @@ COUNTEREXAMPLE(
     .statement =
         "Among a right chain with autocorrelation 0.9, the truth's ranks are far from uniform, so "
         "the usual rank test fails; the test that compares them with a second chain's passes.",
-    .source = "Talts, Betancourt, Simpson, Vehtari and Gelman (2018), arXiv:1804.06788, §5.1",
+    .source = "Talts, Betancourt, Simpson, Vehtari and Gelman (2018), arXiv:1804.06788",
     .evidence = Evidence::statistical) {
   const Index fits = std::max<Index>(1000, scaled_by_effort(4000));
   Vector ranks(fits);

@@ -57,8 +57,9 @@ PROPERTY(Betting, KeepsItsLevel,
     expect_close("mean wealth when it stops", paths.stopped_wealth, 1, relative(1e-11));
     expect_at_most("probability of a rejection", paths.rejected.back().y, level);
     plot.series.push_back({"P(high) = " + to_text(share), paths.rejected, Style::line});
-    if (share == 0.5)
+    if (share == 0.5) {
       record("false_alarms", "false alarms at α = 0.05", paths.rejected.back().y, 3);
+    }
   }
   record(plot);
 

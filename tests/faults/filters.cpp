@@ -97,8 +97,9 @@ FilterAnswer run(const FilterProblem& problem, Variant variant) {
         innovation -=
             variant == wrapped_once ? Vector(turns.cwiseMax(-turn).cwiseMin(turn)) : turns;
       }
-      if (variant == gated && innovation.dot(times(inverse(s), innovation).col(0)) > 25)
+      if (variant == gated && innovation.dot(times(inverse(s), innovation).col(0)) > 25) {
         innovation.setZero();
+      }
       const auto constants = static_cast<double>(variant == one_constant ? 1 : s.rows());
       loglik -= innovation.dot(times(inverse(s), innovation).col(0)) / 2 +
                 cholesky(s).diagonal().array().log().sum() +
@@ -261,8 +262,9 @@ FilterStep seen_part(const FilterStep& step) {
 Matrix wrap(Matrix innovations, const FilterProblem& problem, std::size_t step) {
   for (Index i = 0, row = 0; i < std::ssize(problem.angles.y); ++i) {
     if (std::isnan(problem.steps[step].y[i])) continue;
-    for (double& x : innovations.row(row++))
+    for (double& x : innovations.row(row++)) {
       x = problem.angles.y[i] ? std::atan2(std::sin(x), std::cos(x)) : x;
+    }
   }
   return innovations;
 }

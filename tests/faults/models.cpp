@@ -125,8 +125,9 @@ ModelKernel count_walk(bool reflects) {
     double n = count;
     for (Index step = 0; step < steps; ++step) {
       const double m = (reflects && n == seen) || r.uniform() < 0.5 ? n + 1 : n - 1;
-      if (m >= seen && std::log(r.uniform()) < loglik(m) - loglik(n) + (m - n) * std::log(0.7))
+      if (m >= seen && std::log(r.uniform()) < loglik(m) - loglik(n) + (m - n) * std::log(0.7)) {
         n = m;
+      }
     }
     return Replicate{{{"n", count}, {"loglik", loglik(count)}}, {{"n", n}, {"loglik", loglik(n)}}};
   };
@@ -166,8 +167,9 @@ Replicate scales_without_jacobian(Random& r, Index steps) {
   for (Index k = 0; k < 5 * steps; ++k) {
     const Index i = k % 5;
     const double w = v[i] * std::exp(r.normal());
-    if (std::log(r.uniform()) < loglik(w, squares[i]) - loglik(v[i], squares[i]) + v[i] - w)
+    if (std::log(r.uniform()) < loglik(w, squares[i]) - loglik(v[i], squares[i]) + v[i] - w) {
       v[i] = w;
+    }
   }
   const auto report = [&](const Eigen::ArrayXd& x) -> Quantities {
     return {{"v", Vector(x)}, {"loglik", x.binaryExpr(squares, loglik).sum()}};

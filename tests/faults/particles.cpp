@@ -104,8 +104,9 @@ struct ParticleFilter {
             (std::sqrt(2 * std::numbers::pi) * cholesky(s).diagonal()).array().log().sum();
         w = w.cwiseProduct(likelihoods) / w.dot(likelihoods);
         const Matrix gain = times(cross, inverse(s));
-        if (looks_ahead)
+        if (looks_ahead) {
           x += times(gain, innovations) + noise(step.Q - times(gain, cross.transpose()));
+        }
       }
       const Matrix anomalies = x.colwise() - answer.means.emplace_back(times(x, w));
       answer.covs.push_back(

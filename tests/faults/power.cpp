@@ -180,8 +180,9 @@ bool of_own_models(Index seeds) {
       Fit fit{report(x)};
       while (fit.chains.size() < 2) {
         Matrix z = r.normal(2, 30);
-        for (Index t = 1; t < z.cols(); ++t)
+        for (Index t = 1; t < z.cols(); ++t) {
           z.col(t) = 0.9 * z.col(t - 1) + std::sqrt(0.19) * z.col(t);
+        }
         Matrix chain = (sd.asDiagonal() * z).colwise() + mean;
         spoil(chain, mean, sd, error, size);
         fit.chains.push_back({{"x", chain}, {"loglik", Matrix::Zero(1, z.cols())}});

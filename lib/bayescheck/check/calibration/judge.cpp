@@ -98,8 +98,9 @@ class CalibrationTrial {
     for (Index i = 0; i < (slack_ > 0 ? layout().parameters : layout().rows()); ++i) {
       if (i > 0 && !varies(i)) continue;
       const Excluded own = tally().excluded(i, fits);
-      if (own.mean > worst.second.mean)
+      if (own.mean > worst.second.mean) {
         worst = {layout().names[i], {own.mean, worst.second.variance}};
+      }
       worst.second.variance = std::max(worst.second.variance, own.variance);
     }
     return worst;

@@ -193,8 +193,9 @@ Scores Scorer::score_gaussian(const Vector& truth, const Fit& fit) const {
   const Vector of_pairs = features_of(bets, white_ranks);
   for (Index k = 0; k < std::ssize(bets); ++k) {
     const auto& [on, rows, other] = bets[k];
-    if (on == Bet::On::spread)
+    if (on == Bet::On::spread) {
       scores.expected[k] = varies.segment(rows.first, rows.size).mean() / 3;
+    }
     if (on == Bet::On::pair) scores.observed[k] = of_pairs[k];
   }
   return scores;

@@ -105,8 +105,9 @@ double AverageExperiment::detectable(Index output, double level) const {
   if (!(needed < 1)) return infinity;
   const Eigen::ArrayXd noise = errors_.row(output).array() - errors_.row(output).mean();
   double shift = needed * clip;
-  while (std::min(scores(shift + noise).mean(), scores(shift - noise).mean()) < needed)
+  while (std::min(scores(shift + noise).mean(), scores(shift - noise).mean()) < needed) {
     shift *= 1.02;
+  }
   return shift * outputs_[output].slack;
 }
 

@@ -140,8 +140,9 @@ void conclude(Judgement& judgement, const Examination& examination, const JudgeO
         " excludes " + *excluded +
         what_is_left_out(judgement.cases, those(judgement.cases, is_set_aside), options);
     for (const CaseResult& result : passed) {
-      if (judgement.summary.find(result.caveat) == std::string::npos)
+      if (judgement.summary.find(result.caveat) == std::string::npos) {
         judgement.summary += ". " + result.caveat;
+      }
     }
   }
 }

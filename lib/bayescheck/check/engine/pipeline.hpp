@@ -100,8 +100,9 @@ Outcome gather_and_assess(const Pipeline<Request, Answer>& pipeline, const Trial
     outcome = {Finding{"the answer", not_a_number, not_a_number,
                        "It goes wrong in " + place() + ": " + error.what()}};
   }
-  if (outcome.finding && !saved_at)
+  if (outcome.finding && !saved_at) {
     outcome.finding->where = Case{trial.which.feature, pipeline.last()};
+  }
   return outcome;
 }
 

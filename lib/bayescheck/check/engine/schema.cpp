@@ -57,9 +57,10 @@ std::vector<std::string> describe(const Fields& fields) {
           if (x->size() > 0) add(entry(field, *x));
         },
         [&](std::vector<bool>* x) {
-          if (std::ranges::count(*x, true) > 0)
+          if (std::ranges::count(*x, true) > 0) {
             add(fmt::format("{} = [{}]", name,
                             fmt::join(std::vector<int>(x->begin(), x->end()), ", ")));
+          }
         },
         [&](Matrix* x) { add(entry(field, (field.traits & points) != 0 ? x->transpose() : *x)); },
         [&](const Choice& x) { add(name + " = " + x.names[*x.index]); },

@@ -99,8 +99,9 @@ bool explains(const Tilt& tilt, const Terms& terms, bool reversible) {
 std::vector<Tilt> candidates_in(const Terms& terms) {
   std::vector<std::pair<double, std::string>> drifts;
   for (const Term& term : terms) {
-    if (!term.prefix.empty())
+    if (!term.prefix.empty()) {
       drifts.emplace_back(-drift_score(term.after - term.before), term.name);
+    }
   }
   std::ranges::sort(drifts);
   drifts.resize(std::min(drifts.size(), most_candidates));

@@ -16,7 +16,7 @@ using namespace judging;
 
 constexpr double usual_slack = 0.02;
 constexpr Index many_members = 500;
-constexpr double bias_of_many = 10.0 / many_members;  // in sds
+constexpr double bias_factor = 10;  // N members may have a bias of this many sds over N
 
 constexpr const char* if_approximate =
     "One that is meant to be approximate, as with inflation or localisation, needs --kind "
@@ -59,8 +59,9 @@ Outcome run_square_root(const Analysis& analysis, Trial& trial) {
                                   "several passes.");
             }
             wrong.fault = known_square_root_fault(analysis, !wrong_mean, trial.tolerance, inquiry);
-            if (wrong.fault.empty() && is_ordinary(trial.which.tags))
+            if (wrong.fault.empty() && is_ordinary(trial.which.tags)) {
               add_sentence(wrong, if_approximate);
+            }
           }};
 }
 
@@ -72,7 +73,7 @@ std::unique_ptr<Experiment> asymptotic_experiment(const Analysis& analysis, doub
   return std::make_unique<AverageExperiment>([=, &analysis, &trial] {
     Outputs outputs;
     add_outputs(outputs, statistics(ask(analysis, problem, trial.random)), exact,
-                slack + bias_of_many, "");
+                slack + bias_factor / static_cast<double>(problem.members.cols()), "");
     return outputs;
   });
 }

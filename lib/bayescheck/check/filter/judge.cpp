@@ -101,8 +101,8 @@ struct ExactCheck {
       if (tolerance == trial.tolerance) return {};
       return {.note = "to " + to_text(tolerance, 1),
               .caveat =
-                  "Where a problem gives another figure, this model costs the textbook filter "
-                  "that many digits, which only a strict check fails"};
+                  "But this model costs the textbook filter some digits, so a problem whose line "
+                  "gives a wider figure is held only to that, unless the check is strict"};
     }
     Finding finding = mismatch->finding;
     if (!std::isfinite(finding.observed)) return {finding};
@@ -123,9 +123,8 @@ struct ExactCheck {
       return found && std::isfinite(found->finding.expected);
     };
     if (differs(problem, answer)) {
-      return add_sentence(wrong,
-                          "Its answers are random. A particle or ensemble filter needs check "
-                          "filter --particles N.");
+      return add_sentence(wrong, "Its answers are random, or it keeps a state between requests. A "
+                                 "particle or ensemble filter needs check filter --particles N.");
     }
     FilterProblem shorter = problem;
     shorter.steps.resize(mismatch.step + 1);
@@ -163,8 +162,9 @@ Examination examination(const Filter& filter, const ParticleDemands& demands,
                      .optional = {tag::control, tag::partial_gaps, tag::angles},
                      .defining = {tag::tanh}};
   if (!is_random) {
-    if (demands.slack != ParticleDemands().slack)
+    if (demands.slack != ParticleDemands().slack) {
       throw std::invalid_argument("--slack needs --particles");
+    }
     result.run = ExactCheck{filter, is_fixed, options.strict};
     return result;
   }

@@ -31,7 +31,7 @@ double bias_factor(FilterProblem problem, double loglik) {
   return 2 * (std::exp(std::min(log_rho, 100.0)) + static_cast<double>(problem.steps.size()));
 }
 
-Outputs outputs_of(const FilterAnswer& answer, const FilterAnswer& exact, double slack) {
+Outputs outputs_of(FilterAnswer answer, const FilterAnswer& exact, double slack) {
   const std::size_t steps = exact.means.size();
   Outputs outputs;
   const auto add_states = [&](auto means, auto covs, const char* kind) {
@@ -39,16 +39,19 @@ Outputs outputs_of(const FilterAnswer& answer, const FilterAnswer& exact, double
       throw std::length_error(fmt::format("there must be {} {}means and covariances", steps, kind));
     }
     for (std::size_t t = 0; t < steps; ++t) {
-      if ((exact.*means)[t].size() == 0) continue;
       add_outputs(outputs, {(answer.*means)[t], (answer.*covs)[t]},
                   {(exact.*means)[t], (exact.*covs)[t]}, slack,
                   fmt::format(" at {}step {}", kind, t + 1));
     }
   };
   add_states(&FilterAnswer::means, &FilterAnswer::covs, "");
-  if (answer.loglik)
+  if (answer.loglik) {
     outputs.push_back({"the log-likelihood", *answer.loglik, *exact.loglik, 1, slack});
+  }
   if (!answer.smoothed_means.empty() || !answer.smoothed_covs.empty()) {
+    // Either may be left out.
+    if (answer.smoothed_means.empty()) answer.smoothed_means = exact.smoothed_means;
+    if (answer.smoothed_covs.empty()) answer.smoothed_covs = exact.smoothed_covs;
     add_states(&FilterAnswer::smoothed_means, &FilterAnswer::smoothed_covs, "smoothed ");
   }
   return outputs;

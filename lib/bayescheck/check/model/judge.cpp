@@ -75,8 +75,9 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
       const auto reply = pipeline.next();
       if (!reply) throw OutOfBudget(draws_ended);
       const auto [seed, count, steps] = pipeline.last();
-      if (taken_ < 32)
+      if (taken_ < 32) {
         pace_ = std::min(pace_, (now() - started) / static_cast<double>(count * steps));
+      }
       trial_.budget.charge(count);
       taken_ += count;
       take(intake_.read(*reply, count), steps > steps_);

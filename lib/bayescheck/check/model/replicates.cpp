@@ -17,8 +17,9 @@ bool is_unrepeatable(const Vector& values) {
   std::map<double, double> counts;
   for (const double x : values) ++counts[x];
   double surprise = 0;
-  for (const auto& [x, n] : counts)
+  for (const auto& [x, n] : counts) {
     surprise += n * std::log(static_cast<double>(values.size()) / n);
+  }
   return surprise > 44;
 }
 

@@ -66,8 +66,9 @@ struct Pools {
     std::iota(order.begin(), order.end(), 0);
     for (const char* by : {"position", "weight"}) {
       for (Index k = 0; k < n; ++k) members(std::ssize(names) + 5 * k / n, order[k]) = 1;
-      for (int k = 1; k <= 5; ++k)
+      for (int k = 1; k <= 5; ++k) {
         names.push_back(fmt::format("fifth {} of the particles by {}", k, by));
+      }
       std::ranges::stable_sort(order, {}, [&](Index i) { return weights[i]; });
     }
   }
@@ -118,8 +119,7 @@ class Resampling final : public Experiment {
     if (flaw_) return;
     const Matrix shares = pools_.members.lazyProduct(counts) / counts.rows();
     test_.add((shares.colwise() - shares_).cwiseMax(-1).cwiseMin(1));
-    if (first_.size() == 0) first_ = counts.col(0);
-    varies_ = varies_ || !(counts.colwise() - first_).isZero(0);
+    varies_ = varies_ || !(counts.colwise() - counts.col(0)).isZero(0);
   }
 
   [[nodiscard]] std::vector<TestResult> tests(double level) const override {
@@ -140,8 +140,9 @@ class Resampling final : public Experiment {
       const double error = in_sds(k, test_.detectable(k, tests[0].level, count));
       outcome.excludes->mean = std::max(outcome.excludes->mean, error);
       outcome.suspicious = outcome.suspicious || (test_.sd(k) > 1e-6 && test_.excess(k) > 4);
-      if (in_sds(k, std::abs(test_.mean(k))) > in_sds(worst, std::abs(test_.mean(worst))))
+      if (in_sds(k, std::abs(test_.mean(k))) > in_sds(worst, std::abs(test_.mean(worst)))) {
         worst = k;
+      }
     }
     if (tests[0].passed()) return outcome;
     const double expected = n * shares_[worst];
@@ -150,7 +151,7 @@ class Resampling final : public Experiment {
         Finding{"the mean copies of " + pools_.names[worst], expected, observed,
                 fmt::format("On average there are {:.3f} copies of {}, in place of N·w = {:.3f}.{}",
                             observed, pools_.names[worst], expected,
-                            varies_ ? "" : " Every repeat gives the same counts.")}};
+                            varies_ ? "" : " The repeats of a request all give the same counts.")}};
   }
 
  private:
@@ -161,7 +162,6 @@ class Resampling final : public Experiment {
   Vector shares_;  // of the weight, in each pool
   BettingTest test_;
   std::optional<Finding> flaw_;
-  Vector first_;
   bool varies_ = false;
 };
 

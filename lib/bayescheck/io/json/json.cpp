@@ -218,8 +218,9 @@ void decode(const JsonValue& json, const Fields& fields, Reading reading) {
   for (const std::string& key : reading.closed ? json.keys() : std::vector<std::string>()) {
     const bool is_remark =
         key.starts_with('_') || key == "name" || key == "description" || key == "comment";
-    if (std::ranges::count(fields, key, &Field::name) > 0 || (reading.remarks && is_remark))
+    if (std::ranges::count(fields, key, &Field::name) > 0 || (reading.remarks && is_remark)) {
       continue;
+    }
     std::vector<std::string> known(fields.size());
     std::ranges::transform(fields, known.begin(), &Field::name);
     json[key].fail(fmt::format("is an unknown key; the keys are {}", fmt::join(known, ", ")));

@@ -44,8 +44,9 @@ class Builder final : public Json::json_sax_t {
     Level& level = levels_.back();
     level.key = name;
     if (level.value.contains(name)) fail("the key is repeated");
-    if (level.value.size() == most_keys)
+    if (level.value.size() == most_keys) {
       fail(fmt::format("is past the limit of {} keys", most_keys));
+    }
     return true;
   }
 

@@ -130,16 +130,19 @@ std::vector<Case> fixed_model_cases(const FixedModel& model, bool for_particles,
   if (for_particles) return cases;
   add("ten missing observations in a row", 14, {"gaps"},
       [](Index t, Vector& y) { y *= t >= 2 && t < 12 ? not_a_number : 1; });
-  add("data that repeat, and data of 0", 6, {"zeros"},
-      [last = Vector()](Index t, Vector& y) mutable {
-        last = y = t == 2 ? last : t == 4 ? Vector(0 * y) : y;
-      });
-  const Vector sd =
-      (product(product(model.H, model.Q), model.H.transpose()) + model.R).diagonal().cwiseSqrt();
+  // Angles stay as they are, or their innovations could come near ±π.
+  const auto overwrite = [&](Vector& y, const Vector& with) {
+    for (Index i = 0; i < data; ++i)
+      y[i] = model.angles.y.empty() || !model.angles.y[i] ? with[i] : y[i];
+  };
+  Vector last;
+  add("data that repeat, and data of 0", 6, {"zeros"}, [&](Index t, Vector& y) {
+    if (t == 2 || t == 4) overwrite(y, t == 2 ? last : Vector(0 * y));
+    last = y;
+  });
+  const Matrix least = product(product(model.H, model.Q), model.H.transpose()) + model.R;
   add("outliers", 6, {"outliers"}, [&](Index t, Vector& y) {
-    for (Index i = 0; i < data && t == 3; ++i) {
-      if (model.angles.y.empty() || !model.angles.y[i]) y[i] += (i % 2 == 0 ? 50 : -50) * sd[i];
-    }
+    if (t == 3) overwrite(y, y + 50 * least.diagonal().cwiseSqrt());
   });
   const auto size = static_cast<double>(model.mean.size() + data);
   const auto length = static_cast<Index>(std::clamp(2e6 / size / size / size, 20.0, 1000.0));

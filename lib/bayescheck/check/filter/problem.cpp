@@ -22,7 +22,7 @@ Fields step_fields(FilterProblem& p, std::size_t t) {
                      {"H", &s.H, "mn"},
                      {"R", &s.R, "mm", covariance},
                      {"y", &s.y, "m", gap | holes}};
-  if (p.controls.empty()) return plain;
+  if (t >= p.controls.size()) return plain;
   Control& c = p.controls[t];
   return plain + Fields{{"B", &c.B, "nk", omissible}, {"u", &c.u, "k", omissible}};
 }

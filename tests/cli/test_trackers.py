@@ -100,6 +100,16 @@ def test_a_right_filter_passes_on_awkward_models(change, kind):
     assert run.code == 0, run
 
 
+def test_digits_that_the_model_costs_the_textbook_filter_fail_only_a_strict_check():
+    root, h = np.random.RandomState(1).standard_normal((2, 4, 4))
+    model = CAR | {"F": (1.05 * np.eye(4) + np.triu(root, 1) / 3).tolist(),
+                   "cov": (1e4 * root @ root.T).tolist(), "H": h[:2].tolist()}
+    assert [on_model(model, *options).code for options in ([], ["--strict"])] == [3, 1]
+    symmetric = example("filter.py", "        means.append", "        p = (p + p.T) / 2\n"
+                                                             "        means.append")
+    assert on_model(model, script=symmetric).code == 0
+
+
 @pytest.mark.parametrize("change, options, cause", [
     ({"P0": 1}, [], '"P0": is an unknown key'), ({"H": [[1, 0]]}, [], "shape 2 × 4"),
     ({}, ["--with", "control"], "needs its B"), ({}, ["--with", "angles"], "needs its angles"),

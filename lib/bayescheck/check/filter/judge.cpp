@@ -91,7 +91,8 @@ struct ExactCheck {
       if (wider > 0.011) {
         return {
             .note = fmt::format("{} is wrong, but this model costs the textbook filter its digits "
-                                "too. --strict fails that; a less vague cov may avoid it",
+                                "too. --strict fails that; a symmetric update of P or a less vague "
+                                "cov may avoid it",
                                 mismatch->finding.check),
             .inconclusive = true};
       }

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace bayescheck {
 
@@ -24,11 +25,16 @@ constexpr Index sure_to_be_stuck = 20'000;
 constexpr Index numbers_in_reply = 250'000;
 constexpr Index numbers_kept = 4'000'000;
 
-// If the ends are shifted by s sd and their variance grows by a share v, where independent draws of
-// that sd would jump as far as the kernel does, then d has the mean 0.66·s·sd(d) for the location,
-// and 0.18·v·mobility for the spread.
+// In this file an sd is that of a posterior whose independent draws would jump as far as the kernel
+// does. A shift of s sd gives the score of the location the mean 0.66·s times its own sd.
 constexpr double location_per_sd = 0.66;
-constexpr double spread_per_variance = 0.18;
+
+// The growth v of that variance which gives the score of the spread this mean. The variance over
+// all replicates grows to r² = 1 + v·mobility, and the spread to (2/π)·arcsin(r²/(1 + r²)).
+double variance_error(double mean, double mobility) {
+  const double share = std::sin(std::numbers::pi / 2 * std::min(1.0, 1.0 / 3 + mean));
+  return (share / (1 - share) - 1) / mobility;
+}
 
 class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
  public:
@@ -203,8 +209,11 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
     for (Index i = 0; i < layout().parameters; ++i) {
       if (!moves_->varies(i)) continue;
       if (moves_->is_discrete(i)) variance = infinity;  // its ranks say little of that
-      variance = std::max(variance, wager_->detectable(2 * i + 1, count) / spread_per_variance /
-                                        moves_->mobility(i));
+      // The error itself widens the scores, by √(1 + v/2).
+      const double mean = wager_->detectable(2 * i + 1, count);
+      const double rough = variance_error(mean, moves_->mobility(i));
+      variance =
+          std::max(variance, variance_error(mean * std::sqrt(1 + rough / 2), moves_->mobility(i)));
     }
     if (variance > 1) variance = infinity;
     const Names narrow = rows_that([&](Index i) { return error(i, count) < own_error(i, count); });

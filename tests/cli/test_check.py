@@ -72,6 +72,7 @@ def test_a_case_of_format_1_keeps_all_that_it_holds(name):
     new = json.loads(Path("new.json").read_text())
     assert new.pop("tags") == ["ill-conditioned"] * old["ill_conditioned"]
     assert new.pop("kind", None) == ("square-root" if old["square_root"] else None)
+    assert new.pop("slack", 0.02) == 0.02
     if name == "sampler":  # a replay draws these anew
         old["request"] |= {key: new["request"][key] for key in ("seed", "starts")}
     assert new == {key: old[key] for key in new} | {"format": 2}
@@ -85,7 +86,9 @@ def test_a_case_of_format_1_keeps_all_that_it_holds(name):
     ("sampler", ["bounds"], [0], '"bounds": is an unknown key'),
     ("sampler", ["upper"], [0], '"upper": must be above lower'),
     ("sampler", ["powers"], [2], '"powers": must be numbers from'),
-    ("filter", ["steps", 0, "B"], [[1]], 'step 1, "B": is an unknown key'),
+    ("filter", ["steps", 0, "G"], [[1]], 'step 1, "G": is an unknown key'),
+    ("filter", ["steps", 0, "B"], [[1]], "both B and u or neither"),
+    ("filter", ["angles"], {"state": [True] * 9, "y": True}, "as long as mean and y"),
     ("sampler", ["cov"], [[-1]], '"cov": the diagonal'),
     ("sampler", ["y"], [1, 2], '"y": must be numbers in the shape 1'),
     ("sampler", ["mean"], [None], '"mean": must be finite'),
@@ -216,7 +219,7 @@ def test_what_the_check_did_not_start_lives_on():
     (["sampler", "--alpha", "nan", "--", "cat"], "--alpha"),
     (["filter", "--skip", "gap", "--", "cat"], "--skip must name some of"),
     (["sampler", "--with", "bounds,mode", "--", "cat"], 'bounds, modes, but names "mode"'),
-    (["filter", "--with", "bounds", "--list"], "this check has no problems for --with bounds"),
+    (["distance", "--with", "bounds", "--list"], "this check has no problems for --with bounds"),
     (["sampler", "--powers", "0.3,0", "--", "cat"], "--powers must be numbers from"),
     (["sampler", "--powers", "0.3,hot", "--", "cat"], "--powers must be a number"),
     (["sampler", "--seconds", "0", "--", "cat"], "--seconds must be from"),

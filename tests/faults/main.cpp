@@ -84,6 +84,7 @@ bool print_table(const std::vector<Specimen>& specimens, bool quick) {
     if (quick && (specimen.expected == Expected::passes || !options.skip.empty())) {
       options.draws = 60'000;
     }
+    if (specimen.check == "resampler") options.draws = JudgeOptions().draws;
     if (quick && specimen.check == "model" && specimen.expected != Expected::fails) {
       options.draws = 21'000;
     }

@@ -150,7 +150,7 @@ std::vector<Specimen> monte_carlo() {
         options);
   };
   return {
-      resampling("multinomial", passes, {}, multinomial),
+      costly(resampling("multinomial", passes, {}, multinomial)),
       costly(resampling("stratified", passes, {}, stratified)),
       resampling("systematic", passes, {}, systematic),
       costly(resampling("residual", passes, {}, residual(true))),

@@ -26,7 +26,8 @@ class Intake {
 /// sample, so that neither a tiny move nor a rounded atom is lost or magnified.
 class RankMap {
  public:
-  explicit RankMap(const Matrix& pilot);
+  /// Between atoms, it has a knot at every `stride` values.
+  explicit RankMap(const Matrix& pilot, Index stride = 1);
   [[nodiscard]] Transitions operator()(const Transitions& moved) const;
 
  private:
@@ -43,8 +44,8 @@ class Moves {
  public:
   static constexpr Index longer = 8;  ///< the factor of those further steps
 
-  explicit Moves(Index rows);
-  void add(const Transitions& moved, const Transitions& ranks, bool is_long);
+  explicit Moves(const Matrix& pilot);
+  void add(const Transitions& moved, bool is_long);
 
   [[nodiscard]] bool varies(Index row) const { return varies_[row]; }
   [[nodiscard]] bool ever_moves(Index row) const { return moves_[row]; }
@@ -54,6 +55,9 @@ class Moves {
   /// Half the mean square jump in rank, as a share of the variance. Independent draws give 1.
   [[nodiscard]] double mobility(Index row) const;
 
+  /// The root mean square jump in rank.
+  [[nodiscard]] double jump(Index row) const;
+
   /// The sd of a posterior whose independent draws would jump as far, in the row's own units.
   [[nodiscard]] double sd(Index row) const;
 
@@ -62,6 +66,7 @@ class Moves {
     double count = 0;
     Eigen::ArrayXd squares, fourths;
   };
+  RankMap rank_;
   Jumps usual_, long_;
   Eigen::ArrayXd own_squares_, ranks_, rank_squares_;
   Eigen::Array<bool, Eigen::Dynamic, 1> varies_, moves_, has_ties_;

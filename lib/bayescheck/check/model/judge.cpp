@@ -26,7 +26,7 @@ constexpr Index numbers_in_reply = 250'000;
 constexpr Index numbers_kept = 4'000'000;
 
 // In this file an sd is that of a posterior whose independent draws would jump as far as the kernel
-// does. A shift of s sd gives the score of the location the mean 0.66·s times its own sd.
+// does. A shift of s sd gives the score of the location the mean 0.66·s times the jump in rank.
 constexpr double location_per_sd = 0.66;
 
 // The growth v of that variance which gives the score of the spread this mean. The variance over
@@ -95,12 +95,12 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
     if (!is_long && kept_.starts.size() < numbers_kept) kept_.append(moved);
     if (rank_) {
       const Transitions ranks = (*rank_)(moved);
-      moves_->add(moved, ranks, is_long);
+      moves_->add(moved, is_long);
       wager_->add(features_of(bets_, ranks.ends) - features_of(bets_, ranks.starts));
     } else if (taken_ >= pilot_size) {
       rank_.emplace(kept_.starts);
-      moves_.emplace(layout().rows());
-      moves_->add(kept_, (*rank_)(kept_), false);
+      moves_.emplace(kept_.starts);
+      moves_->add(kept_, false);
       bets_ = bets_on(layout(), lists_in(layout()), true);
       wager_.emplace(BettingTest(std::ssize(bets_)), trial_.level);
       for (Index i = 0; i < layout().rows(); ++i) {
@@ -123,7 +123,7 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
   }
 
   [[nodiscard]] double own_error(Index row, double replicates) const {
-    return wager_->detectable(2 * row, replicates) / location_per_sd / wager_->test().sd(2 * row);
+    return wager_->detectable(2 * row, replicates) / location_per_sd / moves_->jump(row);
   }
 
   // The ranks cannot see into a posterior that is far narrower than the prior. But the data then

@@ -51,13 +51,14 @@ Transitions Intake::read(const Replicate& reply, Index count) {
   return moved;
 }
 
-RankMap::RankMap(const Matrix& pilot) {
+RankMap::RankMap(const Matrix& pilot, Index stride) {
   for (Vector sorted : pilot.rowwise()) {
     std::sort(sorted.begin(), sorted.end());
     auto& [values, ranks] = rows_.emplace_back();
     for (Index first = 0, last = 0; first < sorted.size(); first = last) {
       const double x = sorted[first];
       while (last < sorted.size() && sorted[last] - x <= rounding * std::abs(x)) ++last;
+      if (last == first + 1 && first % stride != 0 && last < sorted.size()) continue;
       values.push_back(x);
       ranks.push_back(static_cast<double>(first + last) / static_cast<double>(2 * sorted.size()));
     }
@@ -86,8 +87,11 @@ Transitions RankMap::operator()(const Transitions& moved) const {
   return ranks;
 }
 
-Moves::Moves(Index rows)
-    : usual_{0, Eigen::ArrayXd::Zero(rows), Eigen::ArrayXd::Zero(rows)},
+// Between neighbouring values the slope of a map is so erratic that the squares of tiny jumps would
+// have no usable mean.
+Moves::Moves(const Matrix& pilot)
+    : rank_(pilot, 8),
+      usual_{0, Eigen::ArrayXd::Zero(pilot.rows()), Eigen::ArrayXd::Zero(pilot.rows())},
       long_(usual_),
       own_squares_(usual_.squares),
       ranks_(usual_.squares),
@@ -96,7 +100,8 @@ Moves::Moves(Index rows)
       moves_(varies_),
       has_ties_(varies_) {}
 
-void Moves::add(const Transitions& moved, const Transitions& ranks, bool is_long) {
+void Moves::add(const Transitions& moved, bool is_long) {
+  const Transitions ranks = rank_(moved);
   const Eigen::ArrayXd highest = moved.starts.rowwise().maxCoeff();
   varies_ =
       varies_ || highest - moved.starts.rowwise().minCoeff().array() > rounding * highest.abs();
@@ -119,6 +124,10 @@ void Moves::add(const Transitions& moved, const Transitions& ranks, bool is_long
 double Moves::mobility(Index row) const {
   const double scatter = rank_squares_[row] - square(ranks_[row]) / usual_.count;
   return scatter > 0 ? usual_.squares[row] / scatter / 2 : 0;
+}
+
+double Moves::jump(Index row) const {
+  return std::sqrt(usual_.squares[row] / usual_.count);
 }
 
 double Moves::sd(Index row) const {

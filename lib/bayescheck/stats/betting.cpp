@@ -25,9 +25,9 @@ Vector no_slack(Index features) {
 
 BettingTest::BettingTest(Index features) : BettingTest(no_slack(features), no_slack(features)) {}
 
-BettingTest::BettingTest(Vector lowest, Vector highest)
-    : lowest_(std::move(lowest)),
-      highest_(std::move(highest)),
+BettingTest::BettingTest(const Vector& lowest, const Vector& highest)
+    : lowest_(lowest),
+      highest_(highest),
       log_wealths_(Eigen::ArrayXXd::Zero(lowest_.size(), 2 * stakes)),
       sums_(no_slack(lowest_.size())),
       squares_(sums_) {

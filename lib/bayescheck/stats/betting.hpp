@@ -18,7 +18,7 @@ class BettingTest {
   explicit BettingTest(Index features);
 
   /// Is every mean within its slack? Throws unless −1 ≤ lowest ≤ 0 ≤ highest ≤ 1.
-  BettingTest(Vector lowest, Vector highest);
+  BettingTest(const Vector& lowest, const Vector& highest);
 
   /// A column for each replicate. The features must have been chosen before those were seen. A NaN
   /// is always rejected. Throws on a score outside [−1, 1], or on the wrong number of rows.

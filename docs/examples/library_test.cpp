@@ -59,6 +59,13 @@ TEST(Manual, Matchers) {
   };
   EXPECT_THAT(my_filter, IsKalmanFilter({.strict = true}));
 
+  const Draw exponential = [](Random& random) { return scalar(-std::log(random.uniform())); };
+  const Kernel my_kernel = [](const Vector& u, Random& random) {
+    const double v = u[0] + random.normal();
+    return v > 0 && std::log(random.uniform()) < u[0] - v ? scalar(v) : u;
+  };
+  EXPECT_THAT(my_kernel, IsReversibleFor(exponential));
+
   const FixedModel level{.mean = scalar(0),
                          .cov = scalar(100),
                          .F = scalar(1),
@@ -66,13 +73,6 @@ TEST(Manual, Matchers) {
                          .H = scalar(1),
                          .R = scalar(4)};
   EXPECT_THAT(my_filter, IsFilterOf(level));
-
-  const Draw exponential = [](Random& random) { return scalar(-std::log(random.uniform())); };
-  const Kernel my_kernel = [](const Vector& u, Random& random) {
-    const double v = u[0] + random.normal();
-    return v > 0 && std::log(random.uniform()) < u[0] - v ? scalar(v) : u;
-  };
-  EXPECT_THAT(my_kernel, IsReversibleFor(exponential));
 }
 
 TEST(Manual, OwnModels) {

@@ -131,6 +131,13 @@ def test_a_particle_filter_is_judged_by_its_average():
     assert "not a finite number" in check("filter", "--particles", 300, script=lost).out
 
 
+@pytest.mark.parametrize("triangle", ["tril", "triu"])
+def test_half_a_covariance_is_no_pass(triangle):
+    half = example("particles.py", "covs.append((", f"covs.append(np.{triangle}(")
+    run = check("filter", "--particles", 300, "--draws", 3000, script=half)
+    assert run.code == 1 and "the covariance of components 1 and 2" in run.out, run
+
+
 def test_a_large_ensemble_needs_no_exact_scheme():
     options = ("ensemble", "--kind", "asymptotic", "--skip", "multivariate", "--json")
     run = check(*options, script=example("ensemble.py"))

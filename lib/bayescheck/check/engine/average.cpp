@@ -36,8 +36,14 @@ void add_outputs(Outputs& outputs, const MeanAndCovariance& observed,
       const std::string name =
           i == j ? "the variance" + of(i)
                  : fmt::format("the covariance of components {} and {}", j + 1, i + 1);
-      outputs.push_back({name + suffix, observed.cov(i, j), exact.cov(i, j), sd[i] * sd[j],
-                         slack * (2 + slack), i == j ? Moment::variance : Moment::other});
+      // Of the two mirrored entries, the one that is further off. NaN is furthest.
+      const double lower = observed.cov(i, j);
+      const double upper = observed.cov(j, i);
+      const bool is_lower_worse = std::isnan(lower) || std::abs(lower - exact.cov(i, j)) >=
+                                                           std::abs(upper - exact.cov(i, j));
+      outputs.push_back({name + suffix, is_lower_worse ? lower : upper, exact.cov(i, j),
+                         sd[i] * sd[j], slack * (2 + slack),
+                         i == j ? Moment::variance : Moment::other});
     }
   }
 }

@@ -36,7 +36,7 @@ class Solver {
         p_(problem.options.p),
         cap_(cap),
         spare_bits_(static_cast<int>(std::bit_width(problem.trees[0].atoms().size())) + 1),
-        scales_(problem.trees, cumulative_masses(bits)) {}
+        scales_(problem.trees, cumulative_masses(bits), spare_bits_) {}
 
   // Nothing, if the integers are too narrow to certify a result.
   std::optional<Transport> solve() {
@@ -121,17 +121,13 @@ class Solver {
 
   [[nodiscard]] double arcs() const { return static_cast<double>(level_.basis.size()); }
 
-  [[nodiscard]] Number unperturbed(const Number& mass) const {
-    return (mass + (Number(1) << (spare_bits_ - 1))) >> spare_bits_;
-  }
-
   // Positive unless the plan costs nothing at all.
   [[nodiscard]] double cost_of_basis(const GroundCost& cost) const {
     const int shift = std::max(0, static_cast<int>(msb(total_)) - 1000);
     const auto total = static_cast<double>(total_ >> shift);
     double sum = 0;
-    for (const auto& [source, sink, perturbed] : level_.basis) {
-      const Number mass = unperturbed(perturbed);
+    for (const auto& [source, sink, with_surplus] : level_.basis) {
+      const Number mass = without_surplus(with_surplus, spare_bits_);
       if (mass == 0) continue;
       const double share = static_cast<double>(std::max<Number>(mass >> shift, 1)) / total;
       sum += share * level_.cost_of(source, sink, cost);
@@ -141,7 +137,7 @@ class Solver {
 
   [[nodiscard]] bool pays_capped_cost(const GroundCost& cost) const {
     return std::ranges::any_of(level_.basis, [&](const Flow<Number>& flow) {
-      return unperturbed(flow.mass) > 0 && level_.cost_of(flow.source, flow.sink, cost) >= 2 * cap_;
+      return without_surplus(flow.mass, spare_bits_) > 0 && level_.cost_of(flow.source, flow.sink, cost) >= 2 * cap_;
     });
   }
 
@@ -152,8 +148,8 @@ class Solver {
 
   [[nodiscard]] Plan current_plan() const {
     Plan plan;
-    for (const auto& [source, sink, perturbed] : level_.basis) {
-      const BigInteger mass(unperturbed(perturbed));
+    for (const auto& [source, sink, with_surplus] : level_.basis) {
+      const BigInteger mass(without_surplus(with_surplus, spare_bits_));
       if (mass == 0) continue;
       plan.push_back({problem_.trees[0].atoms()[source], problem_.trees[1].atoms()[sink],
                       ratio(mass, total_)});

@@ -15,6 +15,7 @@ template <typename Number>
 struct Level {
   std::array<Clusters, 2> clusters;
   Basis<Number> basis;
+  int spare_bits;  ///< of each mass, which hold the surplus that NetworkSimplex describes
   std::array<Vector, 2> potentials{Vector::Zero(1), Vector::Zero(1)};
   std::vector<Pair> likely{};  ///< the arcs to try first
   std::optional<ArcSearch> search{};
@@ -32,7 +33,7 @@ struct Level {
     const auto integer_cost = [&](int source, int sink) {
       return static_cast<Number>(cost_of(source, sink, cost) / cost_quantum);
     };
-    NetworkSimplex<Number> simplex(clusters[0].size(), basis, integer_cost);
+    NetworkSimplex<Number> simplex(clusters[0].size(), basis, spare_bits, integer_cost);
     const auto reduced = [&](int i, int j, const Number& arc_cost) {
       return cost_quantum * static_cast<double>(arc_cost - simplex.u(i) - simplex.v(j));
     };

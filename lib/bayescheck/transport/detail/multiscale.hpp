@@ -9,8 +9,8 @@ template <typename Number>
 class Multiscale {
  public:
   /// It starts with one cluster a side. `cumulative` has the mass before each atom, and the total.
-  Multiscale(const std::array<ClusterTree, 2>& trees, std::array<std::vector<Number>, 2> cumulative)
-      : level{{trees[0].level(0), trees[1].level(0)}, {{0, 0, cumulative[0].back()}}},
+  Multiscale(const std::array<ClusterTree, 2>& trees, std::array<std::vector<Number>, 2> cumulative, int spare_bits)
+      : level{{trees[0].level(0), trees[1].level(0)}, {{0, 0, cumulative[0].back()}}, spare_bits},
         trees_(trees),
         cumulative_(std::move(cumulative)) {}
 
@@ -82,7 +82,7 @@ class Multiscale {
   // In many dimensions a cluster's flows say little of its halves', so only its potential is handed
   // down. Each point in turn takes the potential at which a few of its pairs are tight.
   void start_afresh(int depth, const GroundCost& cost) {
-    auto& [clusters, basis, potentials, likely, search] = level;
+    auto& [clusters, basis, spare_bits, potentials, likely, search] = level;
     const auto balance = [&](int side, std::size_t count) {
       level.potentials[side].setZero(level.clusters[side].size());
       std::vector<Pair> pairs = level.search->find({side, cost, level.potentials, count});

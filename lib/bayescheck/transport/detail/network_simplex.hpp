@@ -2,6 +2,7 @@
 
 #include <bayescheck/transport/detail/tree_potentials.hpp>
 
+#include <ranges>
 #include <span>
 
 namespace bayescheck::exact {
@@ -17,46 +18,50 @@ struct Flow {
 template <typename Number>
 using Basis = std::vector<Flow<Number>>;
 
+template <typename Number>
+Number without_surplus(const Number& mass, int spare_bits) {
+  return (mass + (Number(1) << (spare_bits - 1))) >> spare_bits;
+}
+
 /// The primal network simplex for a transport problem on a growing set of arcs (Ahuja, Magnanti and
-/// Orlin, Network Flows, ch. 11). Masses and costs are integers, so nothing drifts. No subset of
-/// the sources may balance a subset of the sinks: then every pivot lowers the cost, and none
-/// cycles.
+/// Orlin, Network Flows, ch. 11). Masses and costs are integers, so nothing drifts.
+///
+/// The tree hangs from the last sink, and is strongly feasible: only the edge above a source may be
+/// empty. So no pivot cycles. To give such a tree, each source has a surplus in the spare bits of
+/// its mass, which goes to that sink. The pivots leave it out, and so an empty one takes no walk.
 template <typename Number>
 class NetworkSimplex {
  public:
   template <typename Cost>
-  NetworkSimplex(int sources, const Basis<Number>& basis, const Cost& cost)
-      : sources_(sources), nodes_(basis.size() + 1), flows_(nodes_.size()), edges_(nodes_.size()) {
-    paths_.resize(2 * nodes_.size());
-
+  NetworkSimplex(int sources, const Basis<Number>& basis, int spare_bits, const Cost& cost)
+      : sources_(sources), root_(static_cast<int>(basis.size())) {
     // Peel off leaves. A leaf's one edge is the XOR of all its edges that are left.
     std::vector<std::array<int, 2>> ends;
     std::vector<int> degrees(nodes_.size());
     for (const auto& flow : basis) {
-      for (const int node : {flow.source, sources + flow.sink}) {
-        ++degrees[node];
-        edges_[node] ^= static_cast<int>(ends.size());
-      }
       ends.push_back({flow.source, sources + flow.sink});
+      for (const int side : {0, 1}) {
+        ++degrees[ends.back()[side]];
+        masses_[ends.back()[side]] += flow.mass;
+        edges_[ends.back()[side]] ^= 2 * (static_cast<int>(ends.size()) - 1);
+      }
       add_arc(flow.source, flow.sink, cost(flow.source, flow.sink));
     }
     std::vector<int> peeled;
-    for (int node = 0; node < std::ssize(nodes_); ++node) {
-      if (degrees[node] == 1) peeled.push_back(node);
-    }
-    for (std::size_t k = 0; k < basis.size(); ++k) {
-      const int leaf = peeled[k];
-      const int edge = edges_[leaf];
-      const int parent = nodes_[leaf].parent = ends[edge][0] ^ ends[edge][1] ^ leaf;
-      flows_[leaf] = basis[edge].mass;
-      nodes_[parent].size += nodes_[leaf].size;
-      edges_[parent] ^= edge;
-      if (--degrees[parent] == 1) peeled.push_back(parent);
+    for (int first = 0; first < root_; ++first) {
+      for (int leaf = first; leaf != root_ && degrees[leaf] == 1; leaf = nodes_[leaf].parent) {
+        const int edge = edges_[leaf] / 2;
+        const int parent = nodes_[leaf].parent = ends[edge][0] ^ ends[edge][1] ^ leaf;
+        flows_[leaf] = without_surplus(basis[edge].mass, spare_bits);
+        edges_[parent] ^= edges_[leaf];
+        edges_[leaf] += leaf < sources ? 1 : 0;
+        --degrees[leaf], --degrees[parent];
+        peeled.push_back(leaf);
+      }
     }
     std::vector<Number> potentials(nodes_.size());
-    for (std::size_t k = basis.size(); k-- > 0;) {
-      const int node = peeled[k];
-      const Number& step = arcs_[edges_[node]].cost;
+    for (const int node : peeled | std::views::reverse) {
+      const Number& step = arcs_[edges_[node] / 2].cost;
       potentials[node] = potentials[nodes_[node].parent] + (node < sources ? step : Number(-step));
     }
     potentials_ = {std::move(potentials), ends};
@@ -92,13 +97,19 @@ class NetworkSimplex {
     }
   }
 
+  /// With the surplus.
   [[nodiscard]] Basis<Number> basis() const {
-    Basis<Number> result;
-    result.reserve(nodes_.size() - 1);
-    for (int node = 0; node < std::ssize(nodes_); ++node) {
-      const int parent = nodes_[node].parent;
-      if (parent < 0) continue;
-      result.push_back({std::min(node, parent), std::max(node, parent) - sources_, flows_[node]});
+    std::vector<Number> left = masses_;
+    std::vector<int> children(nodes_.size());
+    for (int node = 0; node < root_; ++node) ++children[nodes_[node].parent];
+    Basis<Number> result(root_);
+    for (int first = 0; first < root_; ++first) {
+      for (int leaf = first; leaf != root_ && children[leaf] == 0; leaf = nodes_[leaf].parent) {
+        const int parent = nodes_[leaf].parent;
+        result[leaf] = {std::min(leaf, parent), std::max(leaf, parent) - sources_, left[leaf]};
+        left[parent] -= left[leaf];
+        --children[leaf], --children[parent];
+      }
     }
     return result;
   }
@@ -110,65 +121,80 @@ class NetworkSimplex {
   };
   struct Node {
     int parent = -1;
-    int size = 1;  // of its subtree
+    int step = 0;  // of the last walk that passed it
   };
 
-  void pivot(const Arc& arc, const Number& reduced_cost) {
-    // The paths from both ends of the arc to just below their common ancestor.
-    int* end_a = paths_.data();
-    int* end_b = &paths_[nodes_.size()];
-    for (int a = arc.from, b = arc.to; a != b;) {
-      while (nodes_[a].size < nodes_[b].size) *end_a++ = std::exchange(a, nodes_[a].parent);
-      if (a != b) *end_b++ = std::exchange(b, nodes_[b].parent);
-    }
-    std::span<const int> path(paths_.data(), end_a);
-    std::span<const int> other(&paths_[nodes_.size()], end_b);
-
-    // Along either path the flow falls on the edges 0, 2, 4, …. The emptiest of them leaves.
-    const int* emptiest = path.empty() ? other.data() : path.data();
-    Number mass = flows_[*emptiest];
-    for (const auto nodes : {path, other}) {
-      for (std::size_t k = 0; k < nodes.size(); k += 2) {
-        if (flows_[nodes[k]] >= mass) [[likely]] {
-          continue;
+  // The paths from both ends of the arc to just below their common ancestor, walked in turns.
+  std::array<std::span<const int>, 2> paths(const Arc& arc) {
+    std::array<int, 2> at{arc.from, arc.to};
+    std::array<int*, 2> path{paths_.data(), &paths_[nodes_.size()]};
+    std::array<int, 2> length{0, 0};
+    for (;;) {
+#pragma GCC unroll 2
+      for (int side = 0; side < 2; ++side) {
+        const int node = at[side];
+        if (node < 0) continue;
+        const int step = std::exchange(nodes_[node].step, length[side]);
+        if (step < length[1 - side] && path[1 - side][step] == node) {
+          length[1 - side] = step;
+          return {std::span<const int>(path[0], length[0]), std::span<const int>(path[1], length[1])};
         }
-        emptiest = &nodes[k];
-        mass = flows_[nodes[k]];
+        path[side][length[side]++] = node;
+        at[side] = nodes_[node].parent;
       }
     }
-    if (emptiest >= other.data()) std::swap(path, other);
-    const std::size_t leaving = emptiest - path.data();
-    const int moved = nodes_[path[leaving]].size;
-    const int edge = edges_[path[leaving]];
-    for (const auto nodes : {path, other}) {
+  }
+
+  void pivot(const Arc& arc, const Number& reduced_cost) {
+    int x = arc.from;
+    if (flows_[x] != 0 || potentials_.leads_to(edges_[x], arc.to)) x = move_mass(arc);
+    const int y = nodes_[x].parent = arc.from ^ arc.to ^ x;
+    potentials_.exchange(edges_[x], x, y, x == arc.from ? reduced_cost : Number(-reduced_cost));
+  }
+
+  // Sends mass round the arc's cycle, and gives the end of the arc that an empty edge cuts off.
+  int move_mass(const Arc& arc) {
+    const auto both = paths(arc);
+    // Along either path the flow falls on the edges 0, 2, 4, …. Of the emptiest, the last from the
+    // common ancestor leaves, which keeps the tree strongly feasible.
+    const int* emptiest = both[both[0].empty() ? 1 : 0].data();
+    Number mass = flows_[*emptiest];
+    for (const int side : {0, 1}) {
+      for (std::size_t k = 0; k < both[side].size(); k += 2) {
+        if (flows_[both[side][k]] >= mass + side) [[likely]] {
+          continue;
+        }
+        emptiest = &both[side][k];
+        mass = flows_[*emptiest];
+      }
+    }
+    for (const auto nodes : both) {
       Number change = mass;
       for (const int node : nodes) flows_[node] += change = -change;
     }
 
-    // The subtree below the leaving edge turns over, and hangs from the new arc.
-    for (const int node : other) nodes_[node].size += moved;
-    for (std::size_t k = leaving + 1; k < path.size(); ++k) nodes_[path[k]].size -= moved;
-    for (std::size_t k = leaving; k > 0; --k) {
-      nodes_[path[k]] = {path[k - 1], moved - nodes_[path[k - 1]].size};
-      flows_[path[k]] = std::move(flows_[path[k - 1]]);
-      edges_[path[k]] = edges_[path[k - 1]];
+    // The subtree below the leaving edge turns over.
+    const int* first = both[emptiest < both[1].data() ? 0 : 1].data();
+    const int edge = edges_[*emptiest];
+    for (const int* node = emptiest; node > first; --node) {
+      nodes_[*node].parent = node[-1];
+      flows_[*node] = std::move(flows_[node[-1]]);
+      edges_[*node] = edges_[node[-1]] ^ 1;
     }
-    int x = path[0];
-    int y = arc.from ^ arc.to ^ x;
-    nodes_[x] = {y, moved};
-    flows_[x] = mass;
-    edges_[x] = edge;
-    if (2 * moved > std::ssize(nodes_)) std::swap(x, y);
-    potentials_.exchange(edge, x, y, x == arc.from ? reduced_cost : Number(-reduced_cost));
+    flows_[*first] = mass;
+    edges_[*first] = edge;
+    return *first;
   }
 
   int sources_;
+  int root_;
   std::vector<Arc> arcs_;
-  std::vector<Node> nodes_;    // the sources, and then the sinks
-  std::vector<Number> flows_;  // between each node and its parent
-  std::vector<int> edges_;     // the number of that edge
+  std::vector<Node> nodes_ = std::vector<Node>(root_ + 1);  // the sources, and then the sinks
+  std::vector<Number> masses_ = std::vector<Number>(root_ + 1);
+  std::vector<Number> flows_ = masses_;                  // between each node and its parent
+  std::vector<int> edges_ = std::vector<int>(root_ + 1);  // the way down to it
+  std::vector<int> paths_ = std::vector<int>(2 * nodes_.size());
   TreePotentials<Number> potentials_;
-  std::vector<int> paths_;  // room for both of a pivot
 };
 
 }  // namespace bayescheck::exact

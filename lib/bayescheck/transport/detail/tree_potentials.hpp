@@ -24,15 +24,26 @@ class TreePotentials {
         place_(values_.size() + 2 * edges.size()),
         run_of_(place_.size() + 1) {
     for (int node = 0; node < nodes(); ++node) append_run(node, node);
-    for (int edge = 0; edge < std::ssize(edges); ++edge) link(edge, edges[edge][0], edges[edge][1]);
+    for (int edge = 0; edge < std::ssize(edges); ++edge) link(2 * edge, edges[edge][0], edges[edge][1]);
     repack();
   }
 
   Number operator[](int node) const { return values_[node] + offsets_[run_of_[node]]; }
 
-  /// Removes an edge, adds `shift` to the part that holds x, and makes the edge join x and y.
-  void exchange(int edge, int x, int y, const Number& shift) {
-    const int token = nodes() + 2 * edge;
+  /// Whether the node lies beyond an edge. Edge k is the way 2k from its first end, and 2k + 1 back.
+  [[nodiscard]] bool leads_to(int way, int node) const {
+    const int back = nodes() + (way ^ 1);
+    int run = run_of_[nodes() + way];
+    for (int from = place_[nodes() + way];; from = runs_[run = runs_[run].next].begin) {
+      const auto ahead = [&](int token) { return run_of_[token] == run && place_[token] >= from; };
+      if (ahead(back)) return ahead(node) && place_[node] < place_[back];
+      if (ahead(node)) return true;
+    }
+  }
+
+  /// Removes an edge, adds `shift` to the part that holds x, and makes it the way from y to x.
+  void exchange(int way, int x, int y, const Number& shift) {
+    const int token = nodes() + (way & ~1);
     end_run_at(token);
     const int back = end_run_at(token + 1);  // which may renumber the first token's run
     std::swap(runs_[run_of_[token]].next, runs_[back].next);
@@ -43,7 +54,7 @@ class TreePotentials {
       run = runs_[run].next;
     } while (run != first);
     tokens_[place_[token]] = tokens_[place_[token + 1]] = removed();
-    link(edge, x, y);
+    link(way, y, x);
     if (runs_.size() > most_runs_) repack();
   }
 
@@ -80,11 +91,11 @@ class TreePotentials {
     return run;
   }
 
-  void link(int edge, int x, int y) {
+  void link(int way, int x, int y) {
     const int at_x = end_run_at(x);
     const int at_y = end_run_at(y);
-    const int there = append_run(nodes() + 2 * edge, runs_[at_y].next);
-    const int back = append_run(nodes() + 2 * edge + 1, runs_[at_x].next);
+    const int there = append_run(nodes() + way, runs_[at_y].next);
+    const int back = append_run(nodes() + (way ^ 1), runs_[at_x].next);
     runs_[at_x].next = there;
     runs_[at_y].next = back;
   }

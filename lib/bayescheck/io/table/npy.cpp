@@ -58,25 +58,27 @@ void add_npy(Table& table, InputFile& file) {
            most_rows, most_columns, excerpt(shape, 40));
   }
 
-  Spool numbers;
-  const std::size_t size = type[2] - '0';
-  for (std::vector<double> some; numbers.size() < rows * columns; numbers.append(some)) {
-    some.resize(std::min<Index>(4096, rows * columns - numbers.size()));
-    const std::string_view bytes = file.take(size * some.size());
-    for (std::size_t k = 0; k < some.size(); ++k) {
-      some[k] = number_from({&bytes[k * size], size}, type);
+  const auto take = [&, size = static_cast<std::size_t>(type[2] - '0')](std::span<double> numbers) {
+    const std::string_view bytes = file.take(size * numbers.size());
+    for (std::size_t k = 0; k < numbers.size(); ++k) {
+      numbers[k] = number_from({&bytes[k * size], size}, type);
     }
+  };
+  Spool transposed;
+  for (std::vector<double> some; by_column && transposed.size() < rows * columns;) {
+    some.resize(std::min<Index>(4096, rows * columns - transposed.size()));
+    take(some);
+    transposed.append(some);
   }
-  if (!file.peek(1).empty()) refuse(file.name(), "goes on after its array, and may hold another");
   Place place = table.begin_part(std::vector<std::string>(columns));
   const Index most = by_column ? 1000 : table.block_rows();
   for (Index first = 0; first < rows; first += most) {
     Matrix block(columns + 1, std::min(most, rows - first));
-    if (!by_column) block.topRows(columns) = numbers.read(first * columns, columns, block.cols());
     for (Index k = 0; by_column && k < columns; ++k) {
-      block.row(k) = numbers.read(k * rows + first, 1, block.cols());
+      block.row(k) = transposed.read(k * rows + first, 1, block.cols());
     }
     for (auto row : block.colwise()) {
+      if (!by_column) take({row.data(), row.data() + columns});
       row[columns] = ++place;
       for (Index k = 0; k < columns; ++k) {
         if (!std::isnan(row[k])) table.columns[k].see({Cell::Kind::number, row[k]}, "", place);
@@ -84,6 +86,7 @@ void add_npy(Table& table, InputFile& file) {
     }
     table.cells.append({block.data(), block.data() + block.size()});
   }
+  if (!file.peek(1).empty()) refuse(file.name(), "goes on after its array, and may hold another");
 }
 
 }  // namespace bayescheck::table

@@ -10,7 +10,7 @@ namespace bayescheck::exact {
 namespace {
 
 void sort_as_tree(const Matrix& points, std::span<Index> atoms, Vector& low, Vector& high) {
-  if (atoms.size() < 3) return;
+  if (std::ssize(atoms) < 3 + points.rows() / 128) return;  // or it costs more than it saves
   // The widest coordinate is chosen by a sample, which is small if they are many.
   const std::size_t stride = 1 + atoms.size() / (8 + 256 / points.rows());
   low = high = points.col(atoms[0]);

@@ -41,7 +41,7 @@ struct Level {
     ArcSearch::Request request{.side = clusters[0].size() < clusters[1].size() ? 0 : 1,
                                .cost = cost,
                                .potentials = potentials,
-                               .count = cost.p == 2 && clusters[0].centres.rows() <= 3 ? 4U : 8U,
+                               .count = cost.p == 2 && clusters[0].centres.rows() <= 3 ? 6U : 8U,
                                .threshold = 0};
     std::vector<Pair> pairs = std::exchange(likely, {});
     for (bool first = true; first || !pairs.empty(); first = false) {

@@ -9,7 +9,8 @@ template <typename Number>
 class Multiscale {
  public:
   /// It starts with one cluster a side. `cumulative` has the mass before each atom, and the total.
-  Multiscale(const std::array<ClusterTree, 2>& trees, std::array<std::vector<Number>, 2> cumulative, int spare_bits)
+  Multiscale(const std::array<ClusterTree, 2>& trees, std::array<std::vector<Number>, 2> cumulative,
+             int spare_bits)
       : level{{trees[0].level(0), trees[1].level(0)}, {{0, 0, cumulative[0].back()}}, spare_bits},
         trees_(trees),
         cumulative_(std::move(cumulative)) {}
@@ -95,9 +96,9 @@ class Multiscale {
     for (const int side : {1, 0}) {
       clusters[side] = trees_[side].level(depth);
       search.emplace(clusters[0].centres, clusters[1].centres, false);
-      likely = balance(side, side == 1 ? 2 : 8);
+      likely = balance(side, side == 1 ? 2 : 4);
     }
-    std::ranges::copy(balance(1, 8), std::back_inserter(likely));
+    std::ranges::copy(balance(1, 4), std::back_inserter(likely));
     std::ranges::sort(likely, {}, &Pair::ends);
     likely.erase(std::ranges::unique(likely, {}, &Pair::ends).begin(), likely.end());
     fill_greedily(likely);

@@ -77,7 +77,7 @@ class NetworkSimplex {
 
   /// Pivots until no arc has a reduced cost below the threshold, on the best arc of each block.
   void optimize(const Number& threshold) {
-    const std::size_t block = 16;
+    const std::size_t block = 12;
     std::size_t next = 0;
     for (std::size_t idle = 0; idle < arcs_.size();) {
       Number lowest = threshold;
@@ -137,7 +137,8 @@ class NetworkSimplex {
         const int step = std::exchange(nodes_[node].step, length[side]);
         if (step < length[1 - side] && path[1 - side][step] == node) {
           length[1 - side] = step;
-          return {std::span<const int>(path[0], length[0]), std::span<const int>(path[1], length[1])};
+          return {std::span<const int>(path[0], length[0]),
+                  std::span<const int>(path[1], length[1])};
         }
         path[side][length[side]++] = node;
         at[side] = nodes_[node].parent;
@@ -191,7 +192,7 @@ class NetworkSimplex {
   std::vector<Arc> arcs_;
   std::vector<Node> nodes_ = std::vector<Node>(root_ + 1);  // the sources, and then the sinks
   std::vector<Number> masses_ = std::vector<Number>(root_ + 1);
-  std::vector<Number> flows_ = masses_;                  // between each node and its parent
+  std::vector<Number> flows_ = masses_;                   // between each node and its parent
   std::vector<int> edges_ = std::vector<int>(root_ + 1);  // the way down to it
   std::vector<int> paths_ = std::vector<int>(2 * nodes_.size());
   TreePotentials<Number> potentials_;

@@ -3,12 +3,15 @@
 #include <bayescheck/transport/detail/ground_cost.hpp>
 #include <bayescheck/transport/detail/screen.hpp>
 
+#include <utility>
+
 namespace bayescheck::exact {
 namespace {
 
-// Whether any has cancelled. The compiler makes vectors only of a loop whose length they divide.
-BAYESCHECK_VECTORIZE bool add_terms(double own, const double* others, const float* products,
-                                    double* __restrict lengths, Index size) {
+// The number that have cancelled. The compiler makes vectors only of a loop whose length they
+// divide.
+BAYESCHECK_VECTORIZE Index add_terms(double own, const double* others, const float* products,
+                                     double* __restrict lengths, Index size) {
   Index cancelled = 0;
   const auto add = [&](Index j) {
     lengths[j] = own + others[j] - 2.0 * products[j];
@@ -16,7 +19,7 @@ BAYESCHECK_VECTORIZE bool add_terms(double own, const double* others, const floa
   };
   for (Index j = 0; j < (size & -lanes); ++j) add(j);
   for (Index j = size & -lanes; j < size; ++j) add(j);
-  return cancelled > 0;
+  return cancelled;
 }
 
 }  // namespace
@@ -37,7 +40,10 @@ Screen::Screen(const Matrix& sources, const Matrix& sinks)
                               apart - terms * (0x1p-23 * size + 0x1p-120);
     }
   }
-  if (sources.cols() * sinks.cols() > 4 * (sources.size() + sinks.size())) return;
+  const Index pairs = sources.cols() * sinks.cols();
+  least_lengths(0, 0);
+  const bool costly = cancelled_ * sources.rows() > 4 * sinks.cols() && pairs <= 1 << 25;
+  if (pairs > 4 * (sources.size() + sinks.size()) && !costly) return;
   Matrix all = Matrix::Zero(sinks.cols() + lanes, sources.cols() + lanes);
   for (Index i = 0; i < sources.cols(); ++i) {
     std::copy_n(least_lengths(0, i), sinks.cols(), &all(0, i));
@@ -51,16 +57,16 @@ const double* Screen::least_lengths(int side, Index i) {
   const Matrix& points = *points_[side];
   const Matrix& others = *points_[1 - side];
   const Index block = std::max<Index>(32, points.rows());
-  if (i % block == 0) {
+  if (const std::pair wanted(side, i / block); std::exchange(held_, wanted) != wanted) {
+    const Index first = i - i % block;
     inner_products(centred_[1 - side],
-                   centred_[side].middleCols(i, std::min(block, points.cols() - i)), products_);
+                   centred_[side].middleCols(first, std::min(block, points.cols() - first)),
+                   products_);
   }
-  if (add_terms(own_terms_[side][i], own_terms_[1 - side].data(), &products_(0, i % block),
-                lengths_.data(), others.cols())) {
-    for (Index j = 0; j < others.cols(); ++j) {
-      if (lengths_[j] > 0) continue;
-      lengths_[j] = squared_length(&points(0, i), &others(0, j), points.rows());
-    }
+  cancelled_ = add_terms(own_terms_[side][i], own_terms_[1 - side].data(), &products_(0, i % block),
+                         lengths_.data(), others.cols());
+  for (Index j = 0; cancelled_ > 0 && j < others.cols(); ++j) {
+    if (lengths_[j] <= 0) lengths_[j] = squared_length(&points(0, i), &others(0, j), points.rows());
   }
   return lengths_.data();
 }

@@ -16,17 +16,19 @@ class Screen {
   /// The points are in the order of a k-d tree, and within a few units of each other.
   Screen(const Matrix& sources, const Matrix& sinks);
 
-  /// From point i of one side to all of the other, and spare numbers for the last lanes. Ask for
-  /// them in order, from i = 0.
+  /// From point i of one side to all of the other, and spare numbers for the last lanes. It is
+  /// fast if i rises by 1 between calls.
   const double* least_lengths(int side, Index i);
 
  private:
   std::array<const Matrix*, 2> points_;
   std::array<Eigen::MatrixXf, 2> centred_;
   std::array<Vector, 2> own_terms_;
-  Eigen::MatrixXf products_;  // a column for each point of one block
+  Eigen::MatrixXf products_;           // a column for each point of one block
+  std::pair<int, Index> held_{-1, 0};  // its side and number
   Vector lengths_;
-  std::array<Matrix, 2> kept_;  // all lengths, if they are few beside the coordinates
+  Index cancelled_ = 0;         // among those
+  std::array<Matrix, 2> kept_;  // all lengths, if they are few or many cancel
 };
 
 }  // namespace bayescheck::exact

@@ -24,13 +24,15 @@ class TreePotentials {
         place_(values_.size() + 2 * edges.size()),
         run_of_(place_.size() + 1) {
     for (int node = 0; node < nodes(); ++node) append_run(node, node);
-    for (int edge = 0; edge < std::ssize(edges); ++edge) link(2 * edge, edges[edge][0], edges[edge][1]);
+    for (int edge = 0; edge < std::ssize(edges); ++edge)
+      link(2 * edge, edges[edge][0], edges[edge][1]);
     repack();
   }
 
   Number operator[](int node) const { return values_[node] + offsets_[run_of_[node]]; }
 
-  /// Whether the node lies beyond an edge. Edge k is the way 2k from its first end, and 2k + 1 back.
+  /// Whether the node lies beyond an edge. Edge k is the way 2k from its first end, and 2k + 1
+  /// back.
   [[nodiscard]] bool leads_to(int way, int node) const {
     const int back = nodes() + (way ^ 1);
     int run = run_of_[nodes() + way];
@@ -51,11 +53,12 @@ class TreePotentials {
     int run = first;
     do {
       offsets_[run] += shift;
+      ++shifts_;
       run = runs_[run].next;
     } while (run != first);
     tokens_[place_[token]] = tokens_[place_[token + 1]] = removed();
     link(way, y, x);
-    if (runs_.size() > most_runs_) repack();
+    if (shifts_ > 2 * nodes()) repack();  // which then costs about as much as they did
   }
 
  private:
@@ -129,7 +132,7 @@ class TreePotentials {
     }
     runs_.back().next = 0;
     offsets_.assign(runs_.size(), 0);
-    most_runs_ = 15 * runs_.size();
+    shifts_ = 0;
   }
 
   std::vector<Number> values_;
@@ -139,7 +142,7 @@ class TreePotentials {
   std::vector<int> packed_;  // the same, while it is laid out afresh
   std::vector<Run> runs_;
   std::vector<Number> offsets_;
-  std::size_t most_runs_ = 0;
+  int shifts_ = 0;  // of runs, since then
 };
 
 }  // namespace bayescheck::exact

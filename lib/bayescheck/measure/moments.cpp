@@ -23,9 +23,13 @@ Moments moments(const DiscreteMeasure& measure, const ScalarField& quantity) {
   Vector values = Vector::Zero(measure.size());
   for (const Index i : measure.support()) values[i] = quantity(measure.points().col(i));
   Require("moments").finite("the quantity at atom", values);
-  const double mean = measure.weights().dot(values);
-  return {.mean = mean,
-          .sd = (measure.weights().array().sqrt() * (values.array() - mean)).matrix().stableNorm()};
+  return moments(values, measure.weights());
+}
+
+Moments moments(const Vector& values, const Vector& weights) {
+  Require("moments").size("the number of weights", weights.size(), values.size());
+  const double mean = weights.dot(values);
+  return {mean, (weights.array().sqrt() * (values.array() - mean)).matrix().stableNorm()};
 }
 
 double tail_moment(const DiscreteMeasure& measure, double p, double radius) {

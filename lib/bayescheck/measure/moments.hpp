@@ -14,6 +14,9 @@ struct Moments {
 Moments moments(const LineMeasure& measure, const ScalarField& quantity);
 Moments moments(const DiscreteMeasure& measure, const ScalarField& quantity);
 
+/// From its values, and weights that sum to 1. Throws unless they are as many.
+Moments moments(const Vector& values, const Vector& weights);
+
 /// ∫‖x‖ᵖ over ‖x‖ > radius, which at 0 is the moment of order p. Throws if p ≤ 0 or radius < 0.
 double tail_moment(const DiscreteMeasure& measure, double p, double radius = 0);
 

@@ -1,5 +1,6 @@
 #include <bayescheck/core/random.hpp>
 #include <bayescheck/core/text.hpp>
+#include <bayescheck/measure/moments.hpp>
 #include <bayescheck/stability/detail/gradient.hpp>
 #include <bayescheck/stability/detail/jackknife.hpp>
 #include <bayescheck/stability/prediction.hpp>
@@ -18,9 +19,8 @@ using Array = Eigen::ArrayXd;
 constexpr Require require("prediction_condition");
 
 // ∇f = (L/Z)·(a·∇Q − b·∇Φ)
-struct Statistic {
+struct Statistic : Moments {
   bool is_sd;
-  double mean, sd;
 
   [[nodiscard]] std::pair<double, double> factors(double q) const {
     const double z = (q - mean) / sd;
@@ -37,9 +37,7 @@ struct Survey {
   [[nodiscard]] std::pair<Statistic, Array> terms(bool is_sd, Index block) const {
     Vector weights = jackknife::without_block(posterior, block);
     weights /= weights.sum();
-    const double mean = weights.dot(quantity);
-    const Statistic statistic{
-        is_sd, mean, (weights.array().sqrt() * (quantity.array() - mean)).matrix().stableNorm()};
+    const Statistic statistic{moments(quantity, weights), is_sd};
     Array squares(quantity.size());
     for (Index i = 0; i < squares.size(); ++i) {
       const auto [a, b] = statistic.factors(quantity[i]);

@@ -138,6 +138,10 @@ Sensitivity prior_sensitivity(const PriorDraws& a, const PriorDraws& b,
   result.doubt = doubt_effective_size(result);
   if (!options.distances || (!result.doubt.empty() && !options.all_distances)) return result;
 
+  const auto show = [&](double done) {
+    if (options.on_step) options.on_step(fmt::format("the distances: about {:.0f}%", 100 * done));
+  };
+  show(0);
   std::array<LowerBound, 2> lower{};
   run_tasks(2, options.threads, [&](Index k) {
     lower[k] = k == 0 ? lower_bound(a.prior, b.prior, options.p)
@@ -152,9 +156,6 @@ Sensitivity prior_sensitivity(const PriorDraws& a, const PriorDraws& b,
     return result;
   }
   Plan plan;
-  const auto show = [&](double done) {
-    if (options.on_step) options.on_step(fmt::format("the distances: about {:.0f}%", 100 * done));
-  };
   run_tasks(2, options.threads, [&](Index task) {
     if (task == 0) plan = optimal_plan(a.prior, b.prior, options.p, show);
     if (task == 1) result.posterior_distance = wasserstein(posteriors[0], posteriors[1], options.p);

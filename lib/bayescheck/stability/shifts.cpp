@@ -1,4 +1,5 @@
 #include <bayescheck/core/detail/require.hpp>
+#include <bayescheck/measure/moments.hpp>
 #include <bayescheck/stability/shifts.hpp>
 
 #include <algorithm>
@@ -7,13 +8,11 @@
 namespace bayescheck {
 namespace {
 
-struct Influence {
-  double mean, sd;
+struct Influence : Moments {
   Vector on_mean, on_sd;
 
-  Influence(const Vector& values, const Vector& weights) : mean(weights.dot(values)) {
+  Influence(const Vector& values, const Vector& weights) : Moments(moments(values, weights)) {
     const Eigen::ArrayXd deviations = values.array() - mean;
-    sd = (weights.array().sqrt() * deviations).matrix().stableNorm();
     on_mean = weights.array() * deviations;
     on_sd = sd > 0 ? Vector((on_mean.array() * (deviations / sd) - weights.array() * sd) / 2)
                    : Vector::Zero(values.size());

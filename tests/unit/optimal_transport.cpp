@@ -200,6 +200,15 @@ TEST(CertificateError, RejectsAPlanThatIsNotOptimal) {
   EXPECT_EQ(marginal_error({{0, 0, 0.5}, {1, 0, 0.5}}, a, a), 0.5);
 }
 
+// Each small step is lost in a sum of doubles, and the power makes 60 times as much of that.
+TEST(CertificateError, KeepsTheDigitsOfALengthInManyDimensions) {
+  Matrix far = Matrix::Constant(2000, 1, 1e-8);
+  far(0) = 1;
+  const Transport only{1 + 1999e-16 / 2, {{0, 0, 1}}, scalar(1), scalar(0)};
+  EXPECT_LE(certificate_error(only, DiscreteMeasure(far), DiscreteMeasure(0 * far), {.p = 60}),
+            1e-13);
+}
+
 TEST(OptimalTransport, NamesBadInput) {
   const DiscreteMeasure plane(Matrix::Identity(2, 2));
   EXPECT_ERROR(optimal_transport(plane, plane, {.p = 0.5}),

@@ -45,7 +45,7 @@ double certificate_error(const Transport& transport, const DiscreteMeasure& a,
   const double unit = distance > 0 ? distance : 1;
   const double optimum = distance > 0 ? 1 : 0;
   const auto cost = [&](Index i, Index j) {
-    const long double length = (a.points().col(i) - b.points().col(j)).hypotNorm();
+    const long double length = (a.points().col(i) - b.points().col(j)).cast<long double>().norm();
     return std::pow(std::min<long double>(length, options.longest) / unit, options.p);
   };
   const double rounding = 4 * (options.p + static_cast<double>(a.dimension())) * epsilon;

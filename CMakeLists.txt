@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(bayescheck VERSION 0.1.0 LANGUAGES CXX
+project(bayescheck VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "A verification suite for Bayesian computation")
 
 set(CMAKE_CXX_STANDARD 20)

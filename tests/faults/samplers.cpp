@@ -132,6 +132,23 @@ Sampler stretch(double excess_power) {
   };
 }
 
+// Each chain alone is a right random walk.
+Sampler sharing(bool steps_are_shared) {
+  return [=](const SamplerProblem& problem) {
+    const Target t{problem};
+    Random own(problem.seed);
+    Matrix states = problem.starts;
+    for (auto state : states.colwise()) {
+      Random shared(problem.seed, "shared");
+      for (Index k = 0; k < problem.steps; ++k) {
+        const Point v = t.proposal(state, 1, t.beta, steps_are_shared ? shared : own);
+        state = t.by_energy(state, v, steps_are_shared ? own : shared);
+      }
+    }
+    return states;
+  };
+}
+
 Sampler tempering(bool swap_overwrites) {
   return [=](const SamplerProblem& problem) {
     const Target t{problem};
@@ -252,6 +269,10 @@ std::vector<Specimen> samplers() {
       specimen("systematic-scan Gibbs", fails, unnamed("not reversible"), gibbs, reversible),
       costly(specimen("walkers that interact, by the stretch move", passes, {}, stretch(0))),
       specimen("the stretch move has z^d for z^(d − 1)", fails, unnamed("too large"), stretch(1)),
+      specimen("all chains share their proposed steps", inconclusive, unnamed("on each other"),
+               sharing(true)),
+      specimen("all chains share the uniform numbers that accept", inconclusive,
+               unnamed("on each other"), sharing(false)),
       costly(specimen("parallel tempering", passes, {}, tempering(false), tempered)),
       specimen("a swap overwrites in place", fails, unnamed("leave it"), tempering(true), tempered),
   };

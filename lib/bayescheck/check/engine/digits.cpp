@@ -36,9 +36,9 @@ double Digits::step(double size) const {
 
 void Digits::excuse(double gap, double size) const {
   if (!(gap > 0 && gap <= step(size))) return;
-  throw Rounded(fmt::format("the replies are rounded, to {} digits or fewer, and cannot be judged. "
-                            "Print every digit, as with %.17g in C or digits = NA in R's jsonlite",
-                            significant_));
+  throw Doubt(fmt::format("the replies are rounded, to {} digits or fewer, and cannot be judged. "
+                          "Print every digit, as with %.17g in C or digits = NA in R's jsonlite",
+                          significant_));
 }
 
 void Digits::excuse(const Finding& finding) const {

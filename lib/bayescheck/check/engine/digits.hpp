@@ -6,8 +6,8 @@
 
 namespace bayescheck::judging {
 
-/// Ends an examination as inconclusive.
-struct Rounded : std::runtime_error {
+/// The answers cannot count as evidence either way, so the examination is inconclusive.
+struct Doubt : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
@@ -19,7 +19,7 @@ class Digits {
   /// The gap between two numbers of this size that it could print, or 0 if it does not round.
   [[nodiscard]] double step(double size) const;
 
-  /// Throws Rounded if that step is at least `gap`.
+  /// Throws Doubt if that step is at least `gap`.
   void excuse(double gap, double size) const;
   void excuse(const Finding& finding) const;
 

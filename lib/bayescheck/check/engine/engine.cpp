@@ -52,10 +52,15 @@ class Walk {
     }
     Judgement judgement;
     budget_.begin_stage();
-    for (Entry& entry : entries_) {
-      judgement.cases.push_back(result_of(entry));
-      if (entry.has_finding()) judgement.findings.push_back(explained(entry));
+    try {
+      for (const Entry& entry : entries_) {
+        if (entry.has_finding()) judgement.findings.push_back(explained(entry));
+      }
+    } catch (const Doubt& why) {
+      judgement.findings.clear();
+      for (Entry& entry : entries_) entry.outcome = {.note = why.what(), .inconclusive = true};
     }
+    for (const Entry& entry : entries_) judgement.cases.push_back(result_of(entry));
     std::ranges::stable_partition(judgement.findings, &Finding::fails);
     judgement.draws = budget_.spent();
     conclude(judgement, examination_, options_);
@@ -88,7 +93,7 @@ class Walk {
       throw;
     } catch (const Unsupported& why) {
       entry.skipped = why.what();
-    } catch (const Rounded& why) {
+    } catch (const Doubt& why) {
       entry.outcome = {.note = why.what(), .inconclusive = true};
       entry.closed = true;
       if (is_ordinary(entry.tags())) drop_those_after(entry);
@@ -193,6 +198,8 @@ class Walk {
       if (entry.outcome->explain) entry.outcome->explain(finding, inquiry);
     } catch (const OutOfBudget&) {
       add_sentence(finding, "A replay with more --seconds or --draws may name the cause.");
+    } catch (const Doubt&) {
+      throw;
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the verdict stands
     }
     if (!finding.fault.empty()) {

@@ -45,6 +45,7 @@ inline constexpr double half_an_sd = 0.5;
 struct Outcome {
   std::optional<Finding> finding = std::nullopt;
   /// Adds to the finding, if it is the one to be reported. It may be cut short at any request.
+  /// If it throws Doubt, no outcome of the run counts.
   std::function<void(Finding&, Inquiry&)> explain = nullptr;
   std::string note{};
   bool inconclusive = false;

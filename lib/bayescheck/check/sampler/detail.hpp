@@ -106,6 +106,9 @@ std::vector<TestResult> test_ends(const Probe& probe, double level);
 /// For a failure of those tests, a mean, variance, correlation or quantile that is wrong.
 Finding difference_of_ends(const Probe& probe, const TestResult& failure, Random random);
 
+/// Asks the failed problem again, and throws Doubt if the ends of one request depend on each other.
+void require_independent_ends(const Probe& failed, Random random, Budget& budget);
+
 /// The first of the gradients at these starts that is wrong, if any is.
 std::optional<Finding> wrong_gradient(const Matrix& starts, const Matrix& observed,
                                       const Matrix& expected, double tolerance);

@@ -1,0 +1,35 @@
+"""pykalman's filters and smoothers."""
+
+import numpy as np
+import pykalman
+import pytest
+from pykalman import sqrt
+
+import bayescheck
+
+
+def filter_of(Filter):
+    def run(problem, rng):
+        # pykalman starts with an update, so it gets the first forecast, and F from the second step.
+        first, later = problem.steps[0], problem.steps[1:] or problem.steps
+        if any(step.H.shape != first.H.shape for step in later):
+            raise bayescheck.Unsupported("the size of y is fixed")
+
+        def each(key, steps):
+            all = np.array([step[key] for step in steps])
+            return all[0] if np.all(all == all[0]) else all
+
+        kf = Filter(each("F", later), each("H", problem.steps), each("Q", later),
+                    each("R", problem.steps), initial_state_mean=first.F @ problem.mean,
+                    initial_state_covariance=first.F @ problem.cov @ first.F.T + first.Q)
+        y = np.ma.masked_invalid([np.full(len(step.H), np.nan) if step.y is None else step.y
+                                  for step in problem.steps])
+        keys = "means", "covs", "smoothed_means", "smoothed_covs"
+        return dict(zip(keys, (*kf.filter(y), *kf.smooth(y))))
+    return run
+
+
+@pytest.mark.parametrize("f", [pykalman.KalmanFilter, sqrt.CholeskyKalmanFilter,
+                               sqrt.BiermanKalmanFilter])
+def test_f(f):
+    print(bayescheck.check_filter(filter_of(f), keep_going=True)["summary"])

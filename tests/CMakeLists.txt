@@ -61,4 +61,4 @@ add_test(NAME golden.generator
 set_tests_properties(cli.faults PROPERTIES COST 100)
 # These gain nothing from sanitizers or coverage counters.
 set_tests_properties(golden.generator cli.run_script cli.install cli.browser cli.docs cli.studies
-                     PROPERTIES LABELS release-only COST 100)
+                     cli.python PROPERTIES LABELS release-only COST 100)

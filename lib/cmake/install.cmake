@@ -6,6 +6,8 @@ install(TARGETS bayescheck_program)
 install(DIRECTORY golden DESTINATION ${CMAKE_INSTALL_DATADIR}/bayescheck
         FILES_MATCHING PATTERN *.json PATTERN generator EXCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY lib/python/bayescheck DESTINATION lib/python3/dist-packages
+        PATTERN __pycache__ EXCLUDE)
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 install(DIRECTORY lib/bayescheck TYPE INCLUDE FILES_MATCHING PATTERN *.hpp
@@ -29,7 +31,7 @@ finds faults in other samplers, filters and distances.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot, python3-numpy")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "libeigen3-dev, libfmt-dev, libopenblas-pthread-dev, liblapacke-dev, libgmock-dev, librapidcheck-dev")
 include(CPack)

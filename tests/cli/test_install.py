@@ -56,6 +56,11 @@ def test_the_deb_names_its_dependencies_and_runs(packages):
     assert "libfmt" in succeed("dpkg-deb", "--field", deb, "Depends").out
     succeed("dpkg-deb", "--extract", deb, "root")
     assert "7.0867" in succeed("root/usr/bin/bayescheck", "verify", "Darcy.Published*").out
+    paths = {"PYTHONPATH": "root/usr/lib/python3/dist-packages", "PATH": "root/usr/bin",
+             "BAYESCHECK": ""}
+    run = Run(sys.executable, "-c", "import bayescheck; bayescheck.check_distance(lambda *_: 0)",
+              env=paths)
+    assert "AssertionError: fail: It fails with one point a side" in run.err, run
 
 
 def test_installed_headers_and_our_claims_need_no_internal_header(prefix):

@@ -1,26 +1,24 @@
-# metrop of R's package mcmc, for `bayescheck check sampler -- Rscript metrop.R`.
+# A logistic regression by metrop of R's package mcmc, ready for
+# `bayescheck check calibration --draws 1000 -- Rscript metrop.R`. Both coefficients are N(0, 1).
 
-move <- function(request) {
-  link <- if (request$link == "tanh") tanh else identity
-  prior <- solve(request$cov)
-  noise <- solve(request$R)
-  log_density <- function(x) {
-    deviation <- x - request$mean
-    misfit <- request$y - request$H %*% link(x)
-    -(sum(deviation * prior %*% deviation) + sum(misfit * noise %*% misfit)) / 2
-  }
-  scale <- request$beta * t(chol(request$cov))
+x <- cbind(1, seq(-2, 2, length.out = 20))
+
+fit <- function(request) {
   set.seed(request$seed)
-  states <- request$starts
-  for (i in seq_len(nrow(states))) {
-    states[i, ] <- mcmc::metrop(log_density, states[i, ], request$steps, scale = scale)$final
+  beta <- rnorm(2)
+  y <- rbinom(nrow(x), 1, plogis(x %*% beta))
+  loglik <- function(beta) sum(dbinom(y, 1, plogis(x %*% beta), log = TRUE))
+  chain <- function() {
+    run <- mcmc::metrop(function(beta) loglik(beta) - sum(beta^2) / 2, rnorm(2), 500, scale = 0.8)
+    draws <- run$batch[-(1:200), ] # after the warm-up
+    list(beta = draws, loglik = apply(draws, 1, loglik))
   }
-  states
+  list(truth = list(beta = beta, loglik = loglik(beta)), chains = list(chain(), chain()))
 }
 
 input <- file("stdin", "r")
 while (length(line <- readLines(input, 1)) > 0) {
-  reply <- list(states = move(jsonlite::fromJSON(line)))
+  reply <- fit(jsonlite::fromJSON(line))
   writeLines(jsonlite::toJSON(reply, digits = I(17))) # by default it rounds to 4 decimals
   flush(stdout())
 }

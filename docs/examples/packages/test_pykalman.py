@@ -12,12 +12,10 @@ def filter_of(Filter):
     def run(problem, rng):
         # pykalman starts with an update, so it gets the first forecast, and F from the second step.
         first, later = problem.steps[0], problem.steps[1:] or problem.steps
-        if any(step.H.shape != first.H.shape for step in later):
-            raise bayescheck.Unsupported("the size of y is fixed")
 
         def each(key, steps):
-            all = np.array([step[key] for step in steps])
-            return all[0] if np.all(all == all[0]) else all
+            stack = np.array([step[key] for step in steps])
+            return stack[0] if np.all(stack == stack[0]) else stack
 
         kf = Filter(each("F", later), each("H", problem.steps), each("Q", later),
                     each("R", problem.steps), initial_state_mean=first.F @ problem.mean,
@@ -29,7 +27,12 @@ def filter_of(Filter):
     return run
 
 
-@pytest.mark.parametrize("f", [pykalman.KalmanFilter, sqrt.CholeskyKalmanFilter,
-                               sqrt.BiermanKalmanFilter])
-def test_f(f):
-    print(bayescheck.check_filter(filter_of(f), keep_going=True)["summary"])
+@pytest.mark.parametrize("Filter", [pykalman.KalmanFilter, sqrt.CholeskyKalmanFilter,
+                                    sqrt.BiermanKalmanFilter])
+def test_with_fixed_matrices(Filter):
+    bayescheck.check_filter(filter_of(Filter), skip="time-varying")
+
+
+def test_changing_noise_fails():
+    with pytest.raises(AssertionError, match="^fail: .* change from step to step"):
+        bayescheck.check_filter(filter_of(pykalman.KalmanFilter))

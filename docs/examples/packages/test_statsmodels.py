@@ -11,8 +11,6 @@ def filter_with(**settings):
     def run(problem, rng):
         # statsmodels starts with an update, so it gets the first forecast, and F one step early.
         steps, first, n = problem.steps, problem.steps[0], len(problem.mean)
-        if any(step.H.shape != first.H.shape for step in steps):
-            raise bayescheck.Unsupported("the size of y is fixed")
         model = KalmanSmoother(len(first.H), n, **settings)
         model.bind(np.array([np.full(len(step.H), np.nan) if step.y is None else step.y
                              for step in steps]))

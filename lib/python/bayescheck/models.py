@@ -84,8 +84,8 @@ def check_calibration(simulate: Simulate, fit: Callable[[Any, Random], Any],
         draws = copied(chain, "fit")
         for name, value in truth.items():
             if name not in draws or draws[name].shape[1:] != value.shape or draws[name].ndim == 0:
-                raise ValueError(f"fit must give {name} in the shape {('draws', *value.shape)}, but "
-                                 f"gave {({key: x.shape for key, x in draws.items()})}")
+                raise ValueError(f"fit must give {name} in the shape {('draws', *value.shape)}, "
+                                 f"but gave {({key: x.shape for key, x in draws.items()})}")
         if len({len(draws[name]) for name in truth}) > 1:
             raise ValueError("fit must give as many draws of each parameter")
         each = zip(*(np.asarray(chain[name]) for name in truth))  # a label stays an integer

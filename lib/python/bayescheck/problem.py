@@ -9,6 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[np.float64]
 Random = np.random.Generator
 
+# Each g, and its derivative.
+LINKS: dict[str, tuple[Any, Any]] = {"identity": (np.positive, np.ones_like),
+                                     "tanh": (np.tanh, lambda x: 1 - np.tanh(x)**2),
+                                     "square": (np.square, lambda x: 2 * x)}
+
 
 class Problem(dict[str, Any]):
     """The keys of a request, with its lists of numbers as arrays. `problem.H` is `problem["H"]`."""
@@ -60,13 +65,12 @@ class SamplerProblem(Problem):
     def gradient(self, x: ArrayLike) -> Any:
         """Of the log-density. It takes no notice of the box."""
         x = np.asarray(x)
-        slope = {"identity": np.ones_like, "tanh": lambda x: 1 - np.tanh(x)**2,
-                 "square": lambda x: 2 * x}[self["link"]](x)
+        slope = LINKS[self["link"]][1](x)
         return (slope * (self._misfit(x) @ self._whiten_data @ self["H"])
                 - self._deviation(x) @ self._whiten_prior)
 
     def _misfit(self, x: Array) -> Any:
-        link = {"identity": np.positive, "tanh": np.tanh, "square": np.square}[self["link"]]
+        link = LINKS[self["link"]][0]
         return (self["y"] - link(x) @ self["H"].T) @ self._whiten_data.T
 
     def _deviation(self, x: ArrayLike) -> Any:

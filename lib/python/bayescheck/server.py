@@ -43,8 +43,9 @@ class Server:
         self.far_end.close()
         while True:
             ready = select.poll()
-            for source in (self.line, *self.pipes):
-                ready.register(source, select.POLLIN)
+            ready.register(self.line, select.POLLIN)
+            for requests in self.pipes:
+                ready.register(requests, select.POLLIN)
             descriptors = dict(ready.poll())
             if self.line.fileno() in descriptors:
                 ends = socket.recv_fds(self.line, 1, 2)[1]

@@ -29,14 +29,14 @@ def test_console_examples(page):
                             str(Path(sys.executable).parent), os.environ["PATH"]])
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, shown = example.split("\n", 1)
-        run = Run("sh", "-c", command, env={"PATH": path})
+        run = Run("sh", "-c", command, env={"PATH": path, "PYTHONPATH": str(ROOT / "lib/python")})
         parts = [words(part) for part in re.split("[…\n]", shown) if part.strip()]
         assert run.code != 2 and (parts or run.code == 0), run
         assert re.search(".*".join(map(re.escape, parts)), words(run.out)), (command, run)
 
 
 @pytest.mark.parametrize("language, patterns", [
-    ("cpp", ["docs/examples/**/*.cpp"]), ("python", ["docs/examples/*.py"]),
+    ("cpp", ["docs/examples/**/*.cpp"]), ("python", ["docs/examples/**/*.py"]),
     ("cmake", ["tests/consumer/CMakeLists.txt", "docs/examples/suite/CMakeLists.txt"]),
     ("json", ["golden/*.json", "tests/stored/*"])])
 def test_code_is_quoted_from_files_that_the_tests_run(language, patterns):
@@ -45,10 +45,14 @@ def test_code_is_quoted_from_files_that_the_tests_run(language, patterns):
         assert any(words(block) in source for source in sources), block
 
 
-def test_links_lead_somewhere():
+def test_links_lead_to_a_file_and_a_heading():
     for page in PAGES:
-        for target in re.findall(r"\w\]\(([^)#:]+)[^):]*\)", page.read_text()):
-            assert (page.parent / target).exists(), (page, target)
+        for name, anchor in re.findall(r"[\w`]\]\(([^)#:]*)#?([^):]*)\)", page.read_text()):
+            target = page.parent / (name or page.name)
+            assert target.exists(), (page, name)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+                assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
 def test_the_list_of_claims_is_current():

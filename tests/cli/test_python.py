@@ -174,7 +174,7 @@ def test_an_ensemble_a_resampler_and_draws():
         bayescheck.check_resampler(lambda problem, rng: resample(problem, rng, 2))
     x, y = np.random.default_rng(1).normal(size=(2, 3000, 2))
     bayescheck.check_draws(x, y)
-    with refused(r'^fail: .*a, "b"\[2\]'):
+    with refused(r'(?s)^fail: .*variance of a, "b"\[2\]'):
         bayescheck.check_draws({'a, "b"': x}, {'a, "b"': y * [1, 2]})
 
 

@@ -234,6 +234,11 @@ def test_nothing_but_a_pass_returns(options, message):
         bayescheck.check_filter(kalman, **options)
 
 
+def test_a_failure_gives_its_random_seed():
+    with refused(r"\nseed=\d+ repeats this run"):
+        bayescheck.check_distance(lambda problem, rng: 0, seed="random")
+
+
 def test_a_case_is_saved_only_on_request_and_replays():
     def wrong(problem, rng):
         return np.array(kalman(problem, rng)[0]) + 1, kalman(problem, rng)[1]

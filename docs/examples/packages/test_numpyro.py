@@ -52,9 +52,6 @@ FIXED = {"step_size": 0.3, "adapt_step_size": False, "adapt_mass_matrix": False}
 CHAINS = {"nuts": functools.partial(infer.NUTS, **FIXED),
           "hmc": functools.partial(infer.HMC, trajectory_length=1.0, **FIXED),
           "barker": functools.partial(infer.BarkerMH, **FIXED)}
-ENSEMBLES = {"de": infer.AIES,
-             "stretch": functools.partial(infer.AIES, moves={infer.AIES.StretchMove(): 1}),
-             "slice": functools.partial(infer.ESS, tune_mu=False)}
 
 
 @pytest.mark.parametrize("name", CHAINS)
@@ -62,10 +59,16 @@ def test_kernel(name):
     bayescheck.check_sampler(kernel_of(CHAINS[name]))
 
 
-@pytest.mark.parametrize("name", ENSEMBLES)
-def test_ensemble_fails(name):
+@pytest.mark.parametrize("make_kernel", [infer.AIES, functools.partial(infer.ESS, tune_mu=False)],
+                         ids=["aies", "ess"])
+def test_ensemble_fails(make_kernel):
     with pytest.raises(AssertionError, match="^fail: "):
-        bayescheck.check_sampler(kernel_of(ENSEMBLES[name]), skip="large")
+        bayescheck.check_sampler(kernel_of(make_kernel), skip="large")
+
+
+def test_the_stretch_move_hides_that_fault_among_16_walkers():
+    stretch = functools.partial(infer.AIES, moves={infer.AIES.StretchMove(): 1})
+    bayescheck.check_sampler(kernel_of(stretch), skip="large")
 
 
 def test_a_whole_fit_of_eight_schools():

@@ -6,12 +6,12 @@ A test that turns red here means that the package has changed.
 import emcee
 import jax
 import numpy as np
-import numpyro
 import ot
 import pykalman
 import pymc as pm
 import pytest
 from filterpy import kalman, monte_carlo
+from numpyro.infer import AIES, ESS, MCMC
 from pytest import approx
 from statsmodels.tsa.statespace.kalman_filter import KalmanFilter
 
@@ -40,13 +40,16 @@ def test_pymc_metropolis(correlated, share):
     assert np.diff(fit.posterior.x).var() / 0.2 == approx(share, abs=0.05)
 
 
-@pytest.mark.parametrize("Kernel, share", [(numpyro.infer.AIES, 0.87), (numpyro.infer.ESS, 0.88)])
-def test_numpyro_ensembles_on_a_standard_gaussian(Kernel, share):
-    mcmc = numpyro.infer.MCMC(Kernel(potential_fn=lambda x: x @ x / 2), num_warmup=1000,
-                              num_samples=100_000, num_chains=8, chain_method="vectorized",
-                              progress_bar=False)
-    mcmc.run(jax.random.PRNGKey(1), init_params=np.random.default_rng(1).normal(size=(8, 2)))
-    assert float(mcmc.get_samples().var()) == approx(share, abs=0.03)
+@pytest.mark.parametrize("Kernel, options, chains, share", [
+    (AIES, {}, 8, 0.87), (ESS, {}, 8, 0.88), (AIES, {}, 32, 0.98), (ESS, {}, 32, 0.98),
+    (AIES, {"moves": {AIES.StretchMove(): 1}}, 4, 0.92)])
+def test_numpyro_ensembles_on_a_standard_gaussian(Kernel, options, chains, share):
+    mcmc = MCMC(Kernel(potential_fn=lambda x: x @ x / 2, **options), num_warmup=1000,
+                num_samples=2_000_000 // chains, num_chains=chains, chain_method="vectorized",
+                progress_bar=False)
+    starts = np.random.default_rng(1).normal(size=(chains, 2))
+    mcmc.run(jax.random.PRNGKey(1), init_params=starts)
+    assert float(mcmc.get_samples().var()) == approx(share, abs=0.015)
 
 
 def test_filterpy_residual_resampling_loses_particles():

@@ -90,6 +90,8 @@ def run(check: Sequence[str], answer: Answer, options: Mapping[str, Any]) -> Res
         if any(label in finding["diagnosis"] for finding in failures):
             raise error
     message = diagnosis(result, failures) if "verdict" in result else f"no verdict: {complaint}"
+    if options.get("seed") == "random" and "seed" in result:
+        message += f"\nseed={result['seed']} repeats this run."
     if " --" in message and not failures:
         message += '\nIn Python an option is a keyword: --skip large is skip="large".'
     raise AssertionError(message)

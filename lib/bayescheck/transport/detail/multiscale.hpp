@@ -96,9 +96,9 @@ class Multiscale {
     for (const int side : {1, 0}) {
       clusters[side] = trees_[side].level(depth);
       search.emplace(clusters[0].centres, clusters[1].centres, false);
-      likely = balance(side, side == 1 ? 2 : 4);
+      likely = balance(side, side == 1 ? 2 : 5);
     }
-    std::ranges::copy(balance(1, 4), std::back_inserter(likely));
+    std::ranges::copy(balance(1, 5), std::back_inserter(likely));
     std::ranges::sort(likely, {}, &Pair::ends);
     likely.erase(std::ranges::unique(likely, {}, &Pair::ends).begin(), likely.end());
     fill_greedily(likely);

@@ -28,10 +28,15 @@ def simulated(simulate: Simulate, rng: Random) -> tuple[Params, Any]:
     return given[0], given[1]
 
 
+def shapes(arrays: dict[str, Array]) -> dict[str, tuple[int, ...]]:
+    return {name: array.shape for name, array in arrays.items()}
+
+
 def stacked(rows: list[dict[str, Array]]) -> dict[str, Array]:
+    first = shapes(rows[0])
     for row in rows:
-        if row.keys() != rows[0].keys():
-            raise ValueError(f"the names {list(rows[0])} have changed to {list(row)}")
+        if shapes(row) != first:
+            raise ValueError(f"the names and shapes {first} have changed to {shapes(row)}")
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
 
@@ -85,7 +90,7 @@ def check_calibration(simulate: Simulate, fit: Callable[[Any, Random], Any],
         for name, value in truth.items():
             if name not in draws or draws[name].shape[1:] != value.shape or draws[name].ndim == 0:
                 raise ValueError(f"fit must give {name} in the shape {('draws', *value.shape)}, "
-                                 f"but gave {({key: x.shape for key, x in draws.items()})}")
+                                 f"but gave {shapes(draws)}")
         if len({len(draws[name]) for name in truth}) > 1:
             raise ValueError("fit must give as many draws of each parameter")
         each = zip(*(np.asarray(chain[name]) for name in truth))  # a label stays an integer

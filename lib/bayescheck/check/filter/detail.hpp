@@ -52,6 +52,11 @@ FilterAnswer aligned(FilterAnswer answer, const FilterAnswer& other, const Angle
 std::optional<Mismatch> first_mismatch(const FilterAnswer& answer, const FilterAnswer& expected,
                                        const FilterProblem& problem, double tolerance);
 
+/// That mismatch in words. `observed` must be aligned.
+std::string what_goes_wrong(const Mismatch& mismatch, const FilterProblem& problem,
+                            const FilterAnswer& observed, const FilterAnswer& expected,
+                            double tolerance);
+
 /// In doubles, with P − KHP and explicit inverses.
 FilterAnswer textbook_filter(const FilterProblem& problem);
 
@@ -68,6 +73,9 @@ std::string known_filter_fault(const Filter& filter, const FilterAnswer& observe
 /// answers.
 void find_other_model(Finding& finding, const Filter& filter, double tolerance,
                       const Inquiry& inquiry);
+
+/// Unless it is strict, a fixed model may cost the subject as many digits as the textbook filter.
+std::function<Outcome(Trial&)> exact_check(const Filter& filter, bool is_fixed, bool strict);
 
 std::unique_ptr<Experiment> particle_experiment(const Filter& filter,
                                                 const ParticleDemands& demands, Trial& trial);

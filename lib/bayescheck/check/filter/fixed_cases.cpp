@@ -1,13 +1,13 @@
 // Series for a filter that has its model compiled in.
 
 #include "detail.hpp"
+#include <bayescheck/check/oracles/detail/model_shapes.hpp>
 #include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/detail/decompositions.hpp>
 #include <bayescheck/core/detail/require.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 namespace bayescheck::judging {
 namespace {
@@ -31,13 +31,7 @@ void validate_model(const FixedModel& m, const JudgeOptions& options) {
   const Index n = m.mean.size();
   const Index k = m.R.rows();
   require.between("the number of states and data", static_cast<double>(n + k), 2, most_numbers);
-  require.finite("mean", m.mean);
-  for (const auto& [name, matrix, rows] :
-       {std::tuple("F", &m.F, n), {"H", &m.H, k}, {"cov", &m.cov, n}, {"Q", &m.Q, n}}) {
-    require.size(std::string("the number of rows of ") + name, matrix->rows(), rows);
-    require.size(std::string("the number of columns of ") + name, matrix->cols(), n);
-    require.finite(name, *matrix);
-  }
+  require_model_shapes(require, m);
   if (m.B.size() > 0 || has_tag(options.with, tag::control)) {
     if (m.B.size() == 0) require.fail("--with control needs its B");
     require.size("the number of rows of B", m.B.rows(), n);

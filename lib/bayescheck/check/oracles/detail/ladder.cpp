@@ -1,6 +1,7 @@
 // Cuts a series into stretches, and finds the precision that each needs.
 
 #include <bayescheck/check/oracles/detail/comparison.hpp>
+#include <bayescheck/check/oracles/detail/model_shapes.hpp>
 #include <bayescheck/check/oracles/detail/recursion.hpp>
 #include <bayescheck/core/detail/parallel.hpp>
 #include <bayescheck/core/detail/require.hpp>
@@ -201,18 +202,10 @@ class Ladder {
 
 double bayescheck::reference_filter(const ConstantModel& model, const ReferenceRun& run) {
   const Require require("reference_filter");
-  const Index n = model.mean.size();
   require.at_least("steps", static_cast<double>(run.steps), 0);
-  require.finite("mean", model.mean);
-  for (const auto& [name, matrix, rows] : {std::tuple("F", &model.F, n),
-                                           {"H", &model.H, model.R.rows()},
-                                           {"cov", &model.cov, n},
-                                           {"Q", &model.Q, n}}) {
-    require.size(std::string("the number of rows of ") + name, matrix->rows(), rows);
-    require.size(std::string("the number of columns of ") + name, matrix->cols(), n);
-    require.finite(name, *matrix);
-  }
-  if (model.B.size() > 0) require.size("the number of rows of B", model.B.rows(), n);
+  require_model_shapes(require, model);
+  if (model.B.size() > 0)
+    require.size("the number of rows of B", model.B.rows(), model.mean.size());
   require.finite("B", model.B);
   covariance_factor(model.cov, require, "cov");
   covariance_factor(model.Q, require, "Q");

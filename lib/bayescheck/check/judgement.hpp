@@ -122,6 +122,9 @@ struct OutOfBudget : BrokenSubject {
 };
 
 namespace judging {
+/// The bias allowed to a Monte Carlo method by default, in sds.
+inline constexpr double usual_slack = 0.02;
+
 struct Judge;
 bool enlist(Judge (*describe)());  ///< for a judge's own header, which thus makes it a command
 }  // namespace judging

@@ -137,8 +137,9 @@ Outcome AverageExperiment::assess(const std::vector<TestResult>& tests) {
 
 Field slack_option(double& slack) {
   return option("slack S", &slack,
-                "The bias allowed to a Monte Carlo method beyond that of its sample size, in sds "
-                "(default: 0.02)",
+                fmt::format("The bias allowed to a Monte Carlo method beyond that of its sample "
+                            "size, in sds (default: {})",
+                            usual_slack),
                 between(slack, 0.001, most_slack), omissible);
 }
 

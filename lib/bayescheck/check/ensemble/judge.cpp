@@ -14,7 +14,6 @@ namespace {
 
 using namespace judging;
 
-constexpr double usual_slack = 0.02;
 constexpr Index many_members = 500;
 constexpr double bias_factor = 10;  // N members may have a bias of this many sds over N
 

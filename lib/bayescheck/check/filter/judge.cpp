@@ -21,9 +21,7 @@ Examination examination(const Filter& filter, const ParticleDemands& demands,
                      .optional = {tag::control, tag::partial_gaps, tag::angles},
                      .defining = {tag::tanh}};
   if (!is_random) {
-    if (demands.slack != ParticleDemands().slack) {
-      throw std::invalid_argument("--slack needs --particles");
-    }
+    if (demands.slack != usual_slack) throw std::invalid_argument("--slack needs --particles");
     result.run = exact_check(filter, is_fixed, options.strict);
     return result;
   }

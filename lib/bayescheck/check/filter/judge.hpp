@@ -68,8 +68,8 @@ Judgement judge_fixed_filter(const Filter& filter, const FixedModel& model,
 
 struct ParticleDemands {
   Index particles = 1000;
-  double slack = 0.02;  ///< in sds, beyond the bias that so many particles have
-  FixedModel model{};   ///< if the filter has one compiled in
+  double slack = judging::usual_slack;  ///< in sds, beyond the bias that so many particles have
+  FixedModel model{};                   ///< if the filter has one compiled in
 };
 
 /// Are its answers those of the Kalman filter, on average over the seeds? `draws` counts calls.

@@ -72,6 +72,32 @@ class Moves {
   Eigen::Array<bool, Eigen::Dynamic, 1> varies_, moves_, has_ties_;
 };
 
+/// The evidence of all replicates so far, from the end of the pilot on.
+struct ModelTally {
+  const Layout& layout;
+  const Moves& moves;
+  const Wager& wager;
+  Index taken;  ///< with the pilot
+  Index steps;
+
+  /// Whether to stop, if there may be so many replicates in all.
+  [[nodiscard]] bool is_settled(Index draws) const;
+  [[nodiscard]] bool never_moves() const;
+
+  /// Why there is no pass; nothing if there is one.
+  [[nodiscard]] std::optional<std::string> doubt(const std::string& stopped) const;
+  [[nodiscard]] Outcome passed() const;
+
+  /// Of the rows that vary.
+  [[nodiscard]] Names rows_that(const std::function<bool(Index)>& holds) const;
+
+  /// The shift in sds that so many replicates would catch: by a row's own ranks, with the help of
+  /// loglik, and in the row where that is largest.
+  [[nodiscard]] double own_error(Index row, double replicates) const;
+  [[nodiscard]] double error(Index row, double replicates) const;
+  [[nodiscard]] std::pair<std::string, double> worst_error(double replicates) const;
+};
+
 /// The drift that the first of the suspects stands for, in the user's units.
 Finding describe_drift(const Transitions& moved, const Transitions& ranks,
                        const std::vector<Bet>& suspects);

@@ -5,8 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 
 namespace bayescheck {
 
@@ -20,21 +18,8 @@ Fields fields_of(ModelRequest& r) {
 namespace {
 
 constexpr Index pilot_size = 160;
-constexpr Index usual_replicates = 100'000;
-constexpr Index sure_to_be_stuck = 20'000;
 constexpr Index numbers_in_reply = 250'000;
 constexpr Index numbers_kept = 4'000'000;
-
-// In this file an sd is that of a posterior whose independent draws would jump as far as the kernel
-// does. A shift of s sd gives the score of the location the mean 0.66·s times the jump in rank.
-constexpr double location_per_sd = 0.66;
-
-// The growth v of that variance which gives the score of the spread this mean. The variance over
-// all replicates grows to r² = 1 + v·mobility, and the spread to (2/π)·arcsin(r²/(1 + r²)).
-double variance_error(double mean, double mobility) {
-  const double share = std::sin(std::numbers::pi / 2 * std::min(1.0, 1.0 / 3 + mean));
-  return (share / (1 - share) - 1) / mobility;
-}
 
 class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
  public:
@@ -52,6 +37,7 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
 
  private:
   [[nodiscard]] const Layout& layout() const { return *intake_.layout; }
+  [[nodiscard]] ModelTally tally() const { return {layout(), *moves_, *wager_, taken_, steps_}; }
 
   // It must fit in a reply, and in a quarter of the time-out.
   [[nodiscard]] Index request_size(Index wanted, Index steps) const {
@@ -75,7 +61,7 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
   }
 
   void gather(Pipeline<ModelRequest, Replicate>& pipeline) {
-    while (!wager_ || !is_settled()) {
+    while (!wager_ || !tally().is_settled(options_.draws)) {
       trial_.budget.mind_the_clock();
       const double started = now();
       const auto reply = pipeline.next();
@@ -110,74 +96,6 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
     }
   }
 
-  [[nodiscard]] Names rows_that(const std::function<bool(Index)>& holds) const {
-    Names names;
-    for (Index i = 0; i < layout().rows(); ++i) {
-      if (moves_->varies(i) && holds(i)) names.push_back(layout().names[i]);
-    }
-    return names;
-  }
-
-  [[nodiscard]] bool never_moves() const {
-    return rows_that([&](Index i) { return moves_->ever_moves(i); }).empty();
-  }
-
-  [[nodiscard]] double own_error(Index row, double replicates) const {
-    return wager_->detectable(2 * row, replicates) / location_per_sd / moves_->jump(row);
-  }
-
-  // The ranks cannot see into a posterior that is far narrower than the prior. But the data then
-  // hold the parameter, and a shift of s sd lowers the mean log-likelihood by s²/2.
-  [[nodiscard]] double error(Index row, double replicates) const {
-    const Index loglik = *layout().row_of("loglik");
-    if (row == loglik || !moves_->varies(loglik) || moves_->mobility(row) >= least_mobility) {
-      return own_error(row, replicates);
-    }
-    return std::min(own_error(row, replicates),
-                    std::sqrt(2 * own_error(loglik, replicates) * moves_->sd(loglik)));
-  }
-
-  [[nodiscard]] std::pair<std::string, double> worst_error(double replicates) const {
-    std::pair<std::string, double> worst{"", 0};
-    for (Index i = 0; i < layout().rows(); ++i) {
-      const double own = moves_->varies(i) ? error(i, replicates) : 0;
-      if (!(own <= worst.second)) worst = {layout().names[i], own};
-    }
-    return worst;
-  }
-
-  [[nodiscard]] bool is_settled() const {
-    if (wager_->is_won()) return true;
-    const Index count = wager_->test().count();
-    if (count >= sure_to_be_stuck && never_moves()) return true;
-    if (count < std::max(usual_replicates, options_.draws / 15)) return false;
-    if (wager_->test().log_wealth() > std::log(10)) return false;
-    return worst_error(static_cast<double>(count)).second <= half_an_sd ||
-           worst_error(static_cast<double>(options_.draws)).second > half_an_sd;
-  }
-
-  [[nodiscard]] std::optional<std::string> doubt(const std::string& stopped) const {
-    const Index count = wager_->test().count();
-    if (const Names still = rows_that([&](Index i) { return !moves_->ever_moves(i); });
-        !still.empty()) {
-      return fmt::format("the kernel never moves {} in {} replicates. If that is meant, as for "
-                         "data or a fixed parameter, leave it out of the reply",
-                         in_short(still), taken_);
-    }
-    const auto shortfall = wager_->shortfall(std::bind_front(&ModelTrial::worst_error, this),
-                                             half_an_sd, "replicates");
-    const Names slow = rows_that([&](Index i) { return moves_->is_slow(i); });
-    if (!slow.empty() && (count >= sure_to_be_stuck || !shortfall)) {
-      return fmt::format("the kernel barely moves {} in {} steps, so a fault would not show. More "
-                         "--steps would settle it",
-                         in_short(slow), steps_);
-    }
-    if (!shortfall) return std::nullopt;
-    return *shortfall + (stopped.empty() ? ". Moves that are tiny beside the prior say little, so "
-                                           "try a narrower prior or fewer data"
-                                         : ", but " + stopped);
-  }
-
   Outcome assess(const std::string& stopped) {
     if (!wager_ || wager_->test().count() == 0) {
       return {.note = fmt::format("{} replicates are too few; a pass takes about 1000, but {}",
@@ -190,40 +108,15 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
       return {describe_drift(kept_, (*rank_)(kept_), suspects),
               std::bind_front(&ModelTrial::explain, shared_from_this())};
     }
-    if (never_moves()) {
+    if (tally().never_moves()) {
       Outcome outcome = stuck("the kernel never moves", taken_);
       if (outcome.finding) {
         outcome.finding->diagnosis = "If it works in place, `before` must be a copy.";
       }
       return outcome;
     }
-    if (const auto why = doubt(stopped)) return {.note = *why, .inconclusive = true};
-    return passed();
-  }
-
-  [[nodiscard]] Outcome passed() const {
-    const auto count = static_cast<double>(wager_->test().count());
-    Outcome outcome{.note = fmt::format("{} replicates of {} steps", taken_, steps_),
-                    .excludes = Excluded{.mean = worst_error(count).second}};
-    double& variance = outcome.excludes->variance;
-    for (Index i = 0; i < layout().parameters; ++i) {
-      if (!moves_->varies(i)) continue;
-      if (moves_->is_discrete(i)) variance = infinity;  // its ranks say little of that
-      // The error itself widens the scores, by √(1 + v/2).
-      const double mean = wager_->detectable(2 * i + 1, count);
-      const double rough = variance_error(mean, moves_->mobility(i));
-      variance =
-          std::max(variance, variance_error(mean * std::sqrt(1 + rough / 2), moves_->mobility(i)));
-    }
-    if (variance > 1) variance = infinity;
-    const Names narrow = rows_that([&](Index i) { return error(i, count) < own_error(i, count); });
-    if (!narrow.empty()) {
-      outcome.caveat = fmt::format("For {} that rests on loglik, since the posterior is far "
-                                   "narrower than the prior",
-                                   in_short(narrow));
-    }
-    if (!moves_->varies(*layout().row_of("loglik"))) outcome.caveat = constant_loglik;
-    return outcome;
+    if (const auto why = tally().doubt(stopped)) return {.note = *why, .inconclusive = true};
+    return tally().passed();
   }
 
   // With more steps a scan is nearer to reversible, which the regression for a tilt assumes. A slow

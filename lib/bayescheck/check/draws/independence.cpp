@@ -1,9 +1,9 @@
 #include <bayescheck/check/draws/detail.hpp>
 #include <bayescheck/check/engine/features.hpp>
+#include <bayescheck/check/engine/layout.hpp>
 #include <bayescheck/stats/detail/distributions.hpp>
 
 #include <algorithm>
-#include <string_view>
 
 namespace bayescheck {
 namespace {
@@ -16,10 +16,7 @@ Eigen::ArrayXd centred_ranks(const Eigen::ArrayXd& values) {
 
 std::vector<std::size_t> sorted_hashes(const Matrix& draws) {
   std::vector<std::size_t> hashes;
-  for (const auto& draw : draws.colwise()) {
-    hashes.push_back(std::hash<std::string_view>()(
-        {reinterpret_cast<const char*>(draw.data()), draw.size() * sizeof(double)}));
-  }
+  for (const auto& draw : draws.colwise()) hashes.push_back(judging::fingerprint(draw));
   std::ranges::sort(hashes);
   hashes.erase(std::ranges::unique(hashes).begin(), hashes.end());
   return hashes;

@@ -105,8 +105,7 @@ std::optional<std::string> Wager::shortfall(const Error& error, double demanded,
                        count, units, to_text(std::exp(test_.log_wealth()), 2),
                        to_text(1 / level_, 2), about(-std::log(level_) / growth - count));
   }
-  const auto [name, now] = error(count);
-  if (now <= demanded) return std::nullopt;
+  if (error(count).second <= demanded) return std::nullopt;
   double needed = count;
   while (needed < most_replicates && error(needed).second > demanded) needed *= 1.05;
   return fmt::format("{} {} are too few to exclude an error of {} sd in the mean of {}; {}", count,

@@ -56,10 +56,13 @@ void add_feature_tags(Case& which) {
   }
 }
 
+std::string under(Link link, const std::string& feature) {
+  return (link == Link::tanh ? "tanh and " : "") + feature;
+}
+
 void add_basic_cases(std::vector<Case>& cases, Link link) {
-  const std::string prefix = link == Link::tanh ? "tanh and " : "";
   FilterProblem problem{scalar(0), scalar(1), link, {scalar_step(1, 1, 1, 1, 1.5)}};
-  const auto add = [&](const char* feature) { cases.push_back({prefix + feature, problem}); };
+  const auto add = [&](const char* feature) { cases.push_back({under(link, feature), problem}); };
   add("one state, one step and unit variances");
   problem.mean[0] = 0.5;
   add("a non-zero mean");
@@ -104,7 +107,7 @@ void add_control_cases(std::vector<Case>& cases, Link link) {
   FilterProblem problem{
       scalar(0), scalar(1), link, {scalar_step(1, 1, 1, 1, 1)}, {{scalar(1), scalar(1)}}};
   const auto add = [&](const std::string& feature) {
-    cases.push_back({(link == Link::tanh ? "tanh and " : "") + feature, problem, {tag::control}});
+    cases.push_back({under(link, feature), problem, {tag::control}});
   };
   add("a control");
   problem.steps.push_back(scalar_step(1, 1, 1, 1, 2));
@@ -132,8 +135,7 @@ void add_control_cases(std::vector<Case>& cases, Link link) {
 
 void add_partial_gap_cases(std::vector<Case>& cases, Link link) {
   const auto add = [&](const std::string& feature, const FilterProblem& problem) {
-    cases.push_back(
-        {(link == Link::tanh ? "tanh and " : "") + feature, problem, {tag::partial_gaps}});
+    cases.push_back({under(link, feature), problem, {tag::partial_gaps}});
   };
   constexpr double gap = not_a_number;
   const Matrix identity = Matrix::Identity(2, 2);

@@ -12,7 +12,6 @@ schema::Fields fields_of(SamplerProblem& p);
 namespace judging {
 
 inline constexpr const char* independence = "beta-1";  ///< a tag of the proposal, not of the target
-inline const Tags optional_sampler_tags{"bounds", "modes"};
 std::vector<Case> sampler_cases(const SamplerDemands& demands, const Tags& with);
 Demand are_powers(const Vector& powers);
 

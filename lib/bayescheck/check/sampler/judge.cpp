@@ -220,7 +220,7 @@ Examination examination(const Subject& subject, const SamplerDemands& demands,
                 return std::make_unique<SamplerExperiment>(subject, demands, trial);
               },
           .measured = "the moved states",
-          .optional = optional_sampler_tags};
+          .optional = {"bounds", "modes"}};
 }
 
 Fields reply_fields(SamplerAnswer& answer) {

@@ -2,12 +2,14 @@
 
 #include <bayescheck/core/types.hpp>
 
+#include <array>
 #include <cstdint>
 
 namespace bayescheck {
 
 /// The function g of a problem, which is applied to each component.
 enum class Link : std::uint8_t { identity, tanh, square };
+inline constexpr std::array link_names{"identity", "tanh", "square"};
 
 /// g(x).
 inline Vector apply_link(Link link, const Vector& x) {

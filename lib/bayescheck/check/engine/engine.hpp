@@ -174,6 +174,4 @@ std::vector<Judge> listed_judges();
 Fields statistical_fields(JudgeOptions& o, Judge::Asks asks = Judge::Asks::problems);
 Fields option_fields(JudgeOptions& o, Judge::Asks asks);
 
-inline constexpr std::array link_names{"identity", "tanh", "square"};
-
 }  // namespace bayescheck::judging

@@ -2,6 +2,7 @@
 #include <bayescheck/check/engine/average.hpp>
 #include <bayescheck/check/engine/ingredients.hpp>
 #include <bayescheck/check/engine/statistical.hpp>
+#include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/detail/require.hpp>
 
 #include <fmt/format.h>
@@ -171,6 +172,11 @@ Fields reply_fields(Matrix& members) {
 }
 
 }  // namespace
+
+Matrix judging::scatter(const Matrix& members, const Vector& centre) {
+  const Matrix anomalies = members.colwise() - centre;
+  return product(anomalies, Matrix(anomalies.transpose())) / (members.cols() - 1);
+}
 
 MeanAndCovariance judging::statistics(const Matrix& members) {
   const Vector mean = members.rowwise().mean();

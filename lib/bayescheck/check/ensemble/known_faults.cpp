@@ -84,11 +84,6 @@ std::string sole_fit(std::vector<Fault> faults, const Inquiry& inquiry, const As
 
 }  // namespace
 
-Matrix scatter(const Matrix& members, const Vector& centre) {
-  const Matrix anomalies = members.colwise() - centre;
-  return product(anomalies, Matrix(anomalies.transpose())) / (members.cols() - 1);
-}
-
 std::string known_square_root_fault(const Analysis& analysis, bool mean_is_right, double tolerance,
                                     Inquiry& inquiry) {
   return sole_fit(mean_is_right ? spread_faults() : gain_faults(), inquiry, [&](const Case& which) {

@@ -126,8 +126,9 @@ std::vector<Case> fixed_model_cases(const FixedModel& model, bool for_particles,
       [](Index t, Vector& y) { y *= t >= 2 && t < 12 ? not_a_number : 1; });
   // Angles stay as they are, or their innovations could come near ±π.
   const auto overwrite = [&](Vector& y, const Vector& with) {
-    for (Index i = 0; i < data; ++i)
-      y[i] = model.angles.y.empty() || !model.angles.y[i] ? with[i] : y[i];
+    for (Index i = 0; i < data; ++i) {
+      if (model.angles.y.empty() || !model.angles.y[i]) y[i] = with[i];
+    }
   };
   Vector last;
   add("data that repeat, and data of 0", 6, {"zeros"}, [&](Index t, Vector& y) {

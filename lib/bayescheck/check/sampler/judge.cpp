@@ -142,8 +142,9 @@ class SamplerExperiment final : public Experiment {
   }
 
   void explain(Finding& wrong, Inquiry& inquiry) const {
-    if (is_ordinary(trial_.which.tags))
+    if (is_ordinary(trial_.which.tags)) {
       require_independent_ends(probe_, trial_.random, inquiry.budget);
+    }
     if (!must_be_pcn_ && !must_reverse_) {
       measure_target(wrong, probe_.subject, probe_.problem.steps / listed_.steps, inquiry);
     }

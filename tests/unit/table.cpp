@@ -198,6 +198,13 @@ TEST(Table, ANameMayHoldACommaInItsBrackets) {
   }
 }
 
+TEST(Table, ADoubledQuoteInANameIsOneQuote) {
+  const std::string text = R"("a ""b""","""c"", d")" + std::string("\n3,4\n");
+  EXPECT_EQ(coordinates(text), (Names{R"(a "b")", R"("c", d)"}));
+  EXPECT_EQ(coordinates("# " + text), coordinates(text));
+  EXPECT_EQ(roles_of(text, {.columns = {R"("""c"", d",a "b")"}}).points(), (Vector{{4, 3}}));
+}
+
 TEST(Table, ASeriesKeepsItsGaps) {
   using Steps = std::vector<double>;
   EXPECT_EQ(steps("y\n1\nNA\n\"\"\nNaN\n2\n\n"), (Steps{1, -1, -1, -1, 2}));

@@ -2,6 +2,7 @@
 #include <bayescheck/io/table/cells.hpp>
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -129,6 +130,10 @@ void split(std::string_view line, char delimiter, Cells& cells, bool names) {
     }
     cells.push_back(cell);
   }
+}
+
+std::string name_in(std::string_view cell) {
+  return boost::replace_all_copy(std::string(cell), "\"\"", "\"");
 }
 
 bool fits(const Cells& cells, std::size_t width) {

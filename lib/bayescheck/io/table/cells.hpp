@@ -33,6 +33,9 @@ struct LineReader {
 /// `names`, a delimiter within brackets belongs to its cell, as in theta[1,2].
 void split(std::string_view line, char delimiter, Cells& cells, bool names = false);
 
+/// The name that a cell spells, in which "" stands for one quote (RFC 4180).
+std::string name_in(std::string_view cell);
+
 /// Whether there is a cell for each column, and beyond them only empty ones.
 bool fits(const Cells& cells, std::size_t width);
 

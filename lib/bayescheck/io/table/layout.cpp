@@ -34,6 +34,11 @@ struct Row {
              return cell.empty() || cell[0] == '[' || cell[0] == '(' || cell.find("---") != npos;
            });
   }
+  [[nodiscard]] std::vector<std::string> names() const {
+    std::vector<std::string> result(cells.size());
+    std::ranges::transform(cells, result.begin(), name_in);
+    return result;
+  }
   [[noreturn]] void doubt(const InputFile& file, const std::string& why) const {
     refuse(file.at(line->number), "\"{}\" {}", excerpt(line->text, 60), why);
   }
@@ -180,7 +185,7 @@ Layout find_layout(const std::vector<Line>& sample, const InputFile& file, const
     header = first;
   }
   if (header != nullptr) {
-    layout.names.assign(header->cells.begin(), header->cells.end());
+    layout.names = header->names();
     if (header->cells.size() < width && !typical.cells.back().empty()) {
       layout.names.emplace(layout.names.begin());
     }
@@ -196,7 +201,7 @@ Layout find_layout(const std::vector<Line>& sample, const InputFile& file, const
       const Row row(*line, separator);
       if (line->is_comment && first->line - line <= 3 && row.cells.size() == width &&
           row.words == std::ssize(row.cells) && !row.is_units()) {
-        layout.names.assign(row.cells.begin(), row.cells.end());
+        layout.names = row.names();
         layout.header = Header::comment;
       }
     }

@@ -48,7 +48,7 @@ Roles::Roles(Table source, const Options& options)
        {std::pair(&coordinates, &options.columns), {&controls, &options.controls}}) {
     for (Cells chosen; const std::string& list : *lists) {
       split(list, ',', chosen, true);
-      for (const std::string_view name : chosen) role->push_back(find(name));
+      for (const std::string_view cell : chosen) role->push_back(find(name_in(cell)));
     }
   }
   for (const std::string& name : options.quantities) quantities.push_back(find(name));

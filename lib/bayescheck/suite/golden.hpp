@@ -1,6 +1,6 @@
 #pragma once
 
-// Golden files, described in docs/golden.md.
+// Golden files, described in docs/suite.md.
 
 #include <bayescheck/suite/tolerance.hpp>
 

@@ -39,6 +39,7 @@ class InputFile {
   static InputFile from_text(std::string name, std::string text);
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::size_t lines() const { return lines_; }  ///< read so far
   [[nodiscard]] std::string at(std::size_t line) const;
 
   std::string_view peek(std::size_t bytes);  ///< fewer at the end of the file

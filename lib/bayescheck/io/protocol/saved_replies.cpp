@@ -46,12 +46,10 @@ class SavedReplies {
       if (!file_) {
         file_.emplace(names_.front(), SIZE_MAX, most_reply_bytes);
         names_.pop_front();
-        lines_ = 0;
       }
       for (std::string line; file_->append_line(line); line.clear()) {
-        ++lines_;
         if (line.find_first_not_of(" \t\xEF\xBB\xBF") == std::string::npos) continue;
-        place_ = file_->at(lines_);
+        place_ = file_->at(file_->lines());
         return line;
       }
       file_.reset();
@@ -62,7 +60,6 @@ class SavedReplies {
   Index count_;
   std::deque<std::string> names_;
   std::optional<InputFile> file_;
-  std::size_t lines_ = 0;
   std::string place_;
   std::map<Json, std::string> places_;  // by seed
 };

@@ -84,12 +84,12 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-bool LineReader::next(Line& line) {
+bool next_line(InputFile& file, bool has_comments, Line& line) {
   for (line.follows_blank = false;; line.follows_blank = true) {
     line.text.clear();
     if (!file.append_line(line.text)) return false;
     if (line.text.starts_with("\uFEFF")) line.text.erase(0, 3);
-    line.number = ++number;
+    line.number = file.lines();
     if (!trimmed(line.text).empty() || line.text.find('\t') != npos) break;
   }
   const std::string_view start = trimmed(line.text);
@@ -101,8 +101,8 @@ bool LineReader::next(Line& line) {
     return has_open_quote(line.text) &&
            (quote == 0 || !std::isalnum(static_cast<unsigned char>(line.text[quote - 1])));
   };
-  while (ends_within_cell() && number < line.number + 100 && file.append_line(line.text += ' ')) {
-    ++number;
+  while (ends_within_cell() && file.lines() < line.number + 100) {
+    if (!file.append_line(line.text += ' ')) break;
   }
   const std::string_view kept = std::string_view(line.text).substr(0, line.text.find(" # "));
   if (has_comments && kept.size() < line.text.size() && has_digit(kept) && !has_open_quote(kept)) {

@@ -20,14 +20,8 @@ struct Line {
   bool is_comment = false, follows_blank = false;
 };
 
-/// The lines that are not blank. They end at LF, CRLF or CR, except within a quoted cell.
-struct LineReader {
-  InputFile& file;
-  bool has_comments;
-  std::size_t number = 0;
-
-  bool next(Line& line);
-};
+/// Skips blank lines. A line ends at LF, CRLF or CR, except within a quoted cell.
+bool next_line(InputFile& file, bool has_comments, Line& line);
 
 /// The delimiter ' ' stands for any run of blanks. Cells lose their quotes and outer blanks. Among
 /// `names`, a delimiter within brackets belongs to its cell, as in theta[1,2].

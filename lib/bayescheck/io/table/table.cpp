@@ -153,15 +153,16 @@ class Reader {
 };
 
 void add_text(Table& table, InputFile& file, const Options& options) {
-  LineReader lines{file, options.hash != "text"};
+  const bool has_comments = options.hash != "text";
   std::vector<Line> sample;
   Line line;
-  for (std::size_t size = 0; size < 200'000 && lines.next(line); sample.push_back(line)) {
+  for (std::size_t size = 0; size < 200'000 && next_line(file, has_comments, line);
+       sample.push_back(line)) {
     size += line.is_comment ? 1 : 1000 + line.text.size() / 20;  // 200 rows, or 4 MB
   }
   Reader reader(table, file, find_layout(sample, file, options), options);
   for (const Line& sampled : sample) reader.add(sampled);
-  while (lines.next(line)) reader.add(line);
+  while (next_line(file, has_comments, line)) reader.add(line);
   reader.finish();
 }
 

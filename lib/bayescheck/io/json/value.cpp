@@ -165,6 +165,11 @@ std::vector<JsonValue> JsonValue::list(const std::string& key) const {
   return items;
 }
 
+JsonValue JsonValue::unboxed(const std::string& key) const {
+  const JsonValue whole = (*this)[key];
+  return whole.value_->is_array() && whole.value_->size() == 1 ? list(key)[0] : whole;
+}
+
 double JsonValue::number() const {
   demand(value_->is_number(), "a number");
   return value_->get<double>();

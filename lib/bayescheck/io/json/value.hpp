@@ -32,6 +32,9 @@ class JsonValue {
   /// The items of the list under `key`. Those of "rows" are called row 1, row 2, and so on.
   [[nodiscard]] std::vector<JsonValue> list(const std::string& key) const;
 
+  /// The value under `key`, or its only item: R's jsonlite writes any value as a list of one.
+  [[nodiscard]] JsonValue unboxed(const std::string& key) const;
+
   [[nodiscard]] double number() const;
   [[nodiscard]] std::uint64_t count() const;
   [[nodiscard]] bool boolean() const;

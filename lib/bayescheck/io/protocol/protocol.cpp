@@ -33,12 +33,9 @@ std::string with_nulls_for_non_finite(std::string_view line) {
   return text;
 }
 
-// R's jsonlite writes a text as a list of one.
 std::optional<std::string> reason(const JsonValue& reply, const std::string& key) {
   if (!reply.has(key) || reply.tree()[key].is_null()) return std::nullopt;
-  const Json& value = reply.tree()[key];
-  const bool boxed = value.is_array() && value.size() == 1;
-  return excerpt((boxed ? reply.list(key)[0] : reply[key]).text(), 300);
+  return excerpt(reply.unboxed(key).text(), 300);
 }
 
 }  // namespace

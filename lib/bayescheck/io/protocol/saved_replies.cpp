@@ -26,8 +26,7 @@ class SavedReplies {
              places_.size(), count_);
     }
     const JsonValue json = parse_reply(*line, place_);
-    const Json& given = json["seed"].tree();
-    const Json& seed = given.is_array() && given.size() == 1 ? given[0] : given;
+    const Json seed = json.unboxed("seed").tree();
     json["seed"].demand(seed.is_number(), "a number");
     if (const auto [first, is_new] = places_.try_emplace(seed, place_); !is_new) {
       json.fail(fmt::format("repeats the seed {} of {}", seed.dump(), first->second));

@@ -21,8 +21,9 @@ class Roles {
   [[nodiscard]] Matrix numbers(const Columns& columns, Demand demand = Demand::finite) const;
   [[nodiscard]] Vector weights() const;
   [[nodiscard]] Vector loglik() const;
-  [[nodiscard]] Spool
-  series();  ///< of each step: the coordinates, with NaN for a gap, and the controls
+
+  /// Of each step: the coordinates, with NaN for a gap, and the controls.
+  [[nodiscard]] Spool series();
 
   [[nodiscard]] std::vector<std::string> names(const Columns& columns) const;
   [[nodiscard]] std::string describe() const;
@@ -41,6 +42,7 @@ class Roles {
   [[nodiscard]] Matrix block(const Columns& columns, Demand demand, Index first) const;
 
   bool chosen_;
+  bool log_weights_ = false;
 };
 
 }  // namespace bayescheck::table

@@ -57,6 +57,7 @@ struct Table {
 /// A name may be a pattern of files, or "-" for standard input.
 Table read(const std::string& name, const Options& options = {});
 void add_part(Table& table, InputFile& file, const Options& options);
+void add_text(Table& table, InputFile& file, const Options& options);
 void add_npy(Table& table, InputFile& file);
 
 /// How a text file is laid out, as its first lines show.

@@ -236,3 +236,16 @@ def test_repeated_or_missing_replies_are_no_evidence():
     assert run.code == 1 and "fits-1.jsonl, line 300: it diverged" in run.out, run
     assert judge_saved(lines, "--junit", "fits-1.jsonl").refused("would be overwritten")
     assert judge_saved(lines, "--", "true").refused("not both")
+
+
+def test_a_fixed_truth_is_not_blamed_on_the_kernel():
+    run = check("model", script="""import json, sys
+import numpy as np
+for line in sys.stdin:
+    request = json.loads(line)
+    y, z = np.random.default_rng(request["seed"]).normal(size=(2, request["count"]))
+    before, after = ({"x": x.tolist(), "loglik": (-(y - x)**2 / 2).tolist()}
+                     for x in (0 * y, y / 2 + z / 2**0.5))
+    print(json.dumps({"before": before, "after": after}), flush=True)
+""")
+    assert run.code == 3 and "starts from the same parameters" in run.out, run

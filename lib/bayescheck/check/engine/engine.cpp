@@ -123,7 +123,7 @@ class Walk {
     drop_those_after(failed);
     budget_.begin_stage();
     if (!failed.sequence || std::isnan(failed.outcome->finding->expected)) return;
-    entries_.front().sequence->be_thorough();
+    if (entries_.front().sequence) entries_.front().sequence->be_thorough();
     for (Entry& entry : entries_) {
       if (entry.sequence) entry.sequence->match(failed.evidence());
     }

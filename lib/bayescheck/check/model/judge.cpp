@@ -103,6 +103,12 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
               .inconclusive = true};
     }
     if (wager_->is_won()) {
+      const auto starts = kept_.starts.topRows(layout().parameters);
+      if (starts.size() > 0 && (starts.colwise() - starts.col(0)).isZero(0)) {
+        return {.note = "every replicate starts from the same parameters, so no kernel could pass. "
+                        "Draw them afresh from the prior",
+                .inconclusive = true};
+      }
       std::vector<Bet> suspects;
       for (const Index k : wager_->suspects(bets_, layout())) suspects.push_back(bets_[k]);
       return {describe_drift(kept_, (*rank_)(kept_), suspects),

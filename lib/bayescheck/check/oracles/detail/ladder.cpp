@@ -204,8 +204,7 @@ double bayescheck::reference_filter(const ConstantModel& model, const ReferenceR
   const Require require("reference_filter");
   require.at_least("steps", static_cast<double>(run.steps), 0);
   require_model_shapes(require, model);
-  if (model.B.size() > 0)
-    require.size("the number of rows of B", model.B.rows(), model.mean.size());
+  if (model.B.size() > 0) require.size("the number of rows of B", model.B.rows(), model.F.rows());
   require.finite("B", model.B);
   covariance_factor(model.cov, require, "cov");
   covariance_factor(model.Q, require, "Q");

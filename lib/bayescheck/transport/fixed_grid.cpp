@@ -46,14 +46,14 @@ class TailTable {
 double fixed_grid_distance(const LineMeasure& a, const LineMeasure& b, double p,
                            const FixedGrids& grids) {
   const Require require("fixed_grid_distance");
-  const LinePair pair(a, b, p, require);
+  const LatentPair pair = line_pair(a, b, p, require);
   require.positive("latent_range", grids.latent_range);
   require.positive("score_range", grids.score_range);
   require.at_least("latent_points", static_cast<double>(grids.latent_points), 2);
   require.that(grids.score_points >= 3 && grids.score_points % 2 == 1, "score_points",
                static_cast<double>(grids.score_points), "odd and at least 3");
 
-  const double sign_b = pair.opposed() ? -1 : 1;
+  const double sign_b = pair.opposed ? -1 : 1;
   const std::array tables_a{TailTable(a.latent(), 1, grids), TailTable(a.latent(), -1, grids)};
   const std::array tables_b{TailTable(b.latent(), sign_b, grids),
                             TailTable(b.latent(), -sign_b, grids)};

@@ -72,15 +72,7 @@ double quantile_error(const Density& latent) {
 }  // namespace
 
 Estimate quantile_distance(const LineMeasure& a, const LineMeasure& b, double p) {
-  const LinePair lines(a, b, p, require);
-  return quantile_distance({.a = a.latent(),
-                            .b = b.latent(),
-                            .opposed = lines.opposed(),
-                            .gap = [&](double z, double w) { return lines.gap(z, w); },
-                            .speed_a = a.direction().hypotNorm(),
-                            .speed_b = b.direction().hypotNorm(),
-                            .offset = 0},
-                           p);
+  return quantile_distance(line_pair(a, b, p, require), p);
 }
 
 Estimate quantile_distance(const LatentPair& pair, double p) {

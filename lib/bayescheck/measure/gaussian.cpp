@@ -33,23 +33,22 @@ Gaussian::Gaussian(Vector mean, const Matrix& covariance) {
 
 Gaussian::Gaussian(double mean, double variance) : Gaussian(scalar(mean), scalar(variance)) {}
 
+Gaussian::Gaussian(Vector mean, Matrix factor, bool diagonal)
+    : mean_(std::move(mean)), diagonal_(diagonal), factor_(std::move(factor)) {
+  require.some("the size of mean", mean_.size());
+  require.size("the number of rows of factor", factor_.rows(), mean_.size());
+  require.finite("mean", mean_);
+  require.finite("factor", factor_);
+}
+
 Gaussian Gaussian::from_factor(Vector mean, Matrix factor) {
-  require.some("the size of mean", mean.size());
-  require.size("the number of rows of factor", factor.rows(), mean.size());
-  require.finite("mean", mean);
-  require.finite("factor", factor);
-  Gaussian result;
-  result.mean_ = std::move(mean);
-  result.factor_ = std::move(factor);
-  return result;
+  return {std::move(mean), std::move(factor), false};
 }
 
 Gaussian Gaussian::from_spectrum(Vector mean, const Vector& variances) {
   require.size("the number of variances", variances.size(), mean.size());
   require.non_negative("variances", variances);
-  Gaussian result = from_factor(std::move(mean), variances.cwiseSqrt());
-  result.diagonal_ = true;
-  return result;
+  return {std::move(mean), variances.cwiseSqrt(), true};
 }
 
 Gaussian Gaussian::standard(Index dimension) {
@@ -70,18 +69,14 @@ Vector Gaussian::variances() const {
 }
 
 Gaussian Gaussian::recentred(Vector mean, double scale) const {
-  Gaussian result = from_factor(std::move(mean), std::abs(scale) * factor_);
-  result.diagonal_ = diagonal_;
-  return result;
+  return {std::move(mean), std::abs(scale) * factor_, diagonal_};
 }
 
 Gaussian Gaussian::marginal(const std::vector<Index>& components) const {
   for (const Index i : components) {
     require.between("a component", static_cast<double>(i), 0, static_cast<double>(dimension() - 1));
   }
-  Gaussian result = from_factor(mean_(components), factor_(components, Eigen::indexing::all));
-  result.diagonal_ = diagonal_;
-  return result;
+  return {mean_(components), factor_(components, Eigen::indexing::all), diagonal_};
 }
 
 Vector Gaussian::sample(Random& random) const {

@@ -51,7 +51,7 @@ class Gaussian {
   [[nodiscard]] double log_density(const Vector& x) const;
 
  private:
-  Gaussian() = default;
+  Gaussian(Vector mean, Matrix factor, bool diagonal);
 
   Vector mean_;
   bool diagonal_ = false;

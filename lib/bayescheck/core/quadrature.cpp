@@ -8,60 +8,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 #include <stdexcept>
 
 namespace bayescheck {
-namespace clenshaw_curtis {
-namespace {
-
-constexpr int order = std::tuple_size_v<Samples> - 1;
-
-// The weights on [0, 1] of the rule with n intervals, placed at every (order/n)-th node
-// (Waldvogel, BIT 46, 2006, eq. 2.4).
-Samples weights(int n) {
-  Samples result{};
-  for (int k = 0; k <= n; ++k) {
-    double series = 1;
-    for (int j = 1; 2 * j <= n; ++j) {
-      series -= (2 * j == n ? 1 : 2) * std::cos(2 * std::numbers::pi * j * k / n) / (4 * j * j - 1);
-    }
-    result.at(k * order / n) = series / (k == 0 || k == n ? 2 * n : n);
-  }
-  return result;
-}
-
-}  // namespace
-
-Samples sample(const RealFunction& f, double lower, double upper) {
-  static const Samples nodes = [] {
-    Samples result{};
-    for (int k = 0; k <= order; ++k) result[k] = square(std::sin(std::numbers::pi * k / order / 2));
-    result.front() = epsilon;
-    return result;
-  }();
-  const double first = std::nextafter(lower, upper);
-  const double last = std::nextafter(upper, lower);
-  Samples samples{};
-  for (int k = 0; 2 * k <= order; ++k) {
-    const double offset = nodes[k] * (upper - lower);
-    samples[k] = f(std::max(lower + offset, first));
-    samples[order - k] = f(std::min(upper - offset, last));
-  }
-  return samples;
-}
-
-Estimate sum(const Samples& samples, double width) {
-  static const Samples fine = weights(order);
-  static const Samples coarse = weights(order / 2);
-  const double value = std::inner_product(fine.begin(), fine.end(), samples.begin(), 0.0);
-  const double check = std::inner_product(coarse.begin(), coarse.end(), samples.begin(), 0.0);
-  return {.value = width * value, .error = width * std::abs(value - check)};
-}
-
-}  // namespace clenshaw_curtis
-
 namespace {
 
 struct Piece {

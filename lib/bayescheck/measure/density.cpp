@@ -118,15 +118,6 @@ double Density::upper_quantile(double mass) const {
   return panels()[panels().size() - 1 - k].point_from(End::upper, share);
 }
 
-std::vector<double> Panels::edges() const {
-  std::vector<double> result;
-  for (const Panel& panel : *this) {
-    if (result.empty() || result.back() < panel.lower) result.push_back(panel.lower);
-    result.push_back(panel.upper);
-  }
-  return result;
-}
-
 double Density::expectation(const RealFunction& f, QuadratureOptions options,
                             const std::vector<double>& kinks) const {
   std::vector<double> knots = panels().edges();

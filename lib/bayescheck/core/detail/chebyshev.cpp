@@ -1,13 +1,31 @@
 #include <bayescheck/core/detail/chebyshev.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 namespace bayescheck {
 namespace {
 
-constexpr int degree = std::tuple_size_v<clenshaw_curtis::Samples> - 1;
+using clenshaw_curtis::Samples;
+
+constexpr int degree = std::tuple_size_v<Samples> - 1;
+
+// The weights on [0, 1] of the rule with n intervals, placed at every (degree/n)-th node
+// (Waldvogel, BIT 46, 2006, eq. 2.4).
+Samples weights(int n) {
+  Samples result{};
+  for (int k = 0; k <= n; ++k) {
+    double series = 1;
+    for (int j = 1; 2 * j <= n; ++j) {
+      series -= (2 * j == n ? 1 : 2) * std::cos(2 * std::numbers::pi * j * k / n) / (4 * j * j - 1);
+    }
+    result.at(k * degree / n) = series / (k == 0 || k == n ? 2 * n : n);
+  }
+  return result;
+}
 
 // The discrete cosine transform from samples at x = −cos(πj/n) to coefficients.
 Matrix cosine_transform() {
@@ -24,7 +42,34 @@ Matrix cosine_transform() {
 
 }  // namespace
 
-Chebyshev::Chebyshev(const clenshaw_curtis::Samples& samples) {
+Samples clenshaw_curtis::sample(const RealFunction& f, double lower, double upper) {
+  static const Samples nodes = [] {
+    Samples result{};
+    for (int k = 0; k <= degree; ++k)
+      result[k] = square(std::sin(std::numbers::pi * k / degree / 2));
+    result.front() = epsilon;
+    return result;
+  }();
+  const double first = std::nextafter(lower, upper);
+  const double last = std::nextafter(upper, lower);
+  Samples samples{};
+  for (int k = 0; 2 * k <= degree; ++k) {
+    const double offset = nodes[k] * (upper - lower);
+    samples[k] = f(std::max(lower + offset, first));
+    samples[degree - k] = f(std::min(upper - offset, last));
+  }
+  return samples;
+}
+
+Estimate clenshaw_curtis::sum(const Samples& samples, double width) {
+  static const Samples fine = weights(degree);
+  static const Samples coarse = weights(degree / 2);
+  const double value = std::inner_product(fine.begin(), fine.end(), samples.begin(), 0.0);
+  const double check = std::inner_product(coarse.begin(), coarse.end(), samples.begin(), 0.0);
+  return {.value = width * value, .error = width * std::abs(value - check)};
+}
+
+Chebyshev::Chebyshev(const Samples& samples) {
   static const Matrix transform = cosine_transform();
   Vector::Map(coefficients_.data(), degree + 1).noalias() =
       transform * Vector::Map(samples.data(), degree + 1);

@@ -155,6 +155,15 @@ double Panel::point_from(End end, double share) const {
   return end == End::lower ? lower + t * (upper - lower) : upper - t * (upper - lower);
 }
 
+std::vector<double> Panels::edges() const {
+  std::vector<double> result;
+  for (const Panel& panel : *this) {
+    if (result.empty() || result.back() < panel.lower) result.push_back(panel.lower);
+    result.push_back(panel.upper);
+  }
+  return result;
+}
+
 std::vector<Panel> resolve_density(const RealFunction& log_density, std::vector<double> knots) {
   const RealFunction checked = [&](double x) {
     const double value = log_density(x);

@@ -137,7 +137,8 @@ class Solver {
 
   [[nodiscard]] bool pays_capped_cost(const GroundCost& cost) const {
     return std::ranges::any_of(level_.basis, [&](const Flow<Number>& flow) {
-      return without_surplus(flow.mass, spare_bits_) > 0 && level_.cost_of(flow.source, flow.sink, cost) >= 2 * cap_;
+      return without_surplus(flow.mass, spare_bits_) > 0 &&
+             level_.cost_of(flow.source, flow.sink, cost) >= 2 * cap_;
     });
   }
 

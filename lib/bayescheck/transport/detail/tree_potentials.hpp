@@ -24,8 +24,9 @@ class TreePotentials {
         place_(values_.size() + 2 * edges.size()),
         run_of_(place_.size() + 1) {
     for (int node = 0; node < nodes(); ++node) append_run(node, node);
-    for (int edge = 0; edge < std::ssize(edges); ++edge)
+    for (int edge = 0; edge < std::ssize(edges); ++edge) {
       link(2 * edge, edges[edge][0], edges[edge][1]);
+    }
     repack();
   }
 

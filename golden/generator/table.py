@@ -1,4 +1,4 @@
-"""A golden file and its text. docs/golden.md describes the format."""
+"""A golden file and its text. docs/suite.md describes the format."""
 
 import json
 from dataclasses import dataclass, field

@@ -1,3 +1,4 @@
+#include "properties/common.hpp"
 #include "properties/sources.hpp"
 #include <bayescheck/filter/extended.hpp>
 #include <bayescheck/filter/grid.hpp>
@@ -39,7 +40,7 @@ COUNTEREXAMPLE(
     exact =
         grid::update(grid::predict(exact, LinearModel(1, 1), fine), arctan, data.at(t)).posterior;
     const std::array means{diverging.at(t).state.mean()[0], control.at(t).state.mean()[0],
-                           moments(exact, [](const Vector& x) { return x[0]; }).mean};
+                           moments(exact, coordinate).mean};
     expect_golden("estimate", row, means[0]);
     expect_below("its sd", expect_golden("sd", row, std::sqrt(diverging[t].state.variances()[0])),
                  1);

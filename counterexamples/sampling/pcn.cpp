@@ -1,5 +1,6 @@
 // Two ways to get pCN wrong.
 
+#include "properties/common.hpp"
 #include "properties/sources.hpp"
 #include <bayescheck/check/oracles/scalar_kernel.hpp>
 #include <bayescheck/check/transitions.hpp>
@@ -32,8 +33,8 @@ void expect_wrong_target(const Metropolis& kernel, const Gaussian& wrong, const 
                relative(1e-10));
   expect_golden("growth", row, growth(kernel, right, row["v"]));
   const Transitions moved = run_kernel(
-      [&](const Vector& u, Random& r) { return kernel.advance(u, r, 10); },
-      [&](Random& r) { return wrong.sample(r); }, scaled_by_effort(30'000), random_stream());
+      steps_of(kernel, 10), [&](Random& r) { return wrong.sample(r); }, scaled_by_effort(30'000),
+      random_stream());
   expect_passes("draws keep the wrong law", test_law(moved, wrong, level));
 }
 

@@ -1,5 +1,6 @@
 // What pCN is for.
 
+#include "properties/common.hpp"
 #include "properties/sources.hpp"
 #include <bayescheck/check/transitions.hpp>
 #include <bayescheck/mcmc/pcn.hpp>
@@ -76,9 +77,9 @@ COUNTEREXAMPLE(RandomWalk, AcceptanceCollapses,
 
     const Gaussian prior = halving_spectrum(std::lround(n));
     const auto run = [&](const Metropolis& kernel, Index chains) {
-      return run_kernel([&](const Vector& u, Random& r) { return kernel.advance(u, r); },
-                        [&](Random& r) { return prior.sample(r); }, scaled_by_effort(chains),
-                        random_stream());
+      return run_kernel(
+          steps_of(kernel, 1), [&](Random& r) { return prior.sample(r); }, scaled_by_effort(chains),
+          random_stream());
     };
     const TestResult test =
         test_move_rate(run(RandomWalk(prior, flat, beta), 30'000), rate, level_for(rows.size()));

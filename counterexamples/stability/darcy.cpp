@@ -1,3 +1,4 @@
+#include "properties/common.hpp"
 #include <bayescheck/models/darcy.hpp>
 #include <bayescheck/suite/claim.hpp>
 
@@ -15,8 +16,7 @@ COUNTEREXAMPLE(
   };
   Curve atomic;
   for (const GoldenRow& row : golden_rows("darcy_two_point.json")) {
-    const auto priors =
-        darcy::two_point_priors(row["h"], {.datum = row["datum"], .noise = row["noise"]});
+    const auto priors = darcy::two_point_priors(row["h"], observation_in(row));
     const Distances w = distances(priors, row["p"]);
     const double weight = first_weight(priors.nu, priors.potential);
     expect_golden("prior_distance", row, w.prior);
@@ -56,7 +56,7 @@ COUNTEREXAMPLE(Darcy, BoundIsConservative,
                    "300,000 times the observed ratio of posterior to prior distance.",
                .source = "Cao, arXiv:2609.07197, §C.1", .golden = {"darcy_conservative.json"}) {
   for (const GoldenRow& row : golden_rows("darcy_conservative.json")) {
-    const darcy::Observation observation{.datum = row["datum"], .noise = row["noise"]};
+    const darcy::Observation observation = observation_in(row);
     const double constant = darcy::stability_constant(observation);
     const double ratio = distances(darcy::gaussian_priors(row["h"], observation), 2).ratio();
     expect_golden("stability_constant", row, constant);

@@ -1,5 +1,6 @@
 // Shortcuts that fail on the way from priors to posteriors and their moments.
 
+#include "properties/common.hpp"
 #include <bayescheck/measure/moments.hpp>
 #include <bayescheck/models/darcy.hpp>
 #include <bayescheck/models/hypotheses.hpp>
@@ -73,7 +74,6 @@ COUNTEREXAMPLE(Stability, SpreadNeedsOrderTwo,
   };
   const auto sd_error = [&](double n) {
     const auto [mu, nu, phi] = priors(n);
-    const auto coordinate = [](const Vector& x) { return x[0]; };
     return moments(bayes_update(nu, phi).posterior, coordinate).sd -
            moments(bayes_update(mu, phi).posterior, coordinate).sd;
   };

@@ -2,6 +2,7 @@
 
 // Random filtering problems, shared by the claims about each filter.
 
+#include "properties/common.hpp"
 #include "properties/subjects.hpp"
 #include <bayescheck/check/oracles/joint_gaussian.hpp>
 #include <bayescheck/filter/grid.hpp>
@@ -13,10 +14,6 @@ namespace bayescheck {
 inline constexpr Tolerance filter_rounding = relative(1e-9) + absolute(1e-10);
 
 inline constexpr grid::Grid wide_grid{.lowest = -20, .highest = 20, .points = 401};
-
-inline double coordinate(const Vector& x) {
-  return x[0];
-}
 
 // x ↦ x + bend·cos x, plus noise.
 inline Model bent(double bend, double variance) {

@@ -1,5 +1,6 @@
 // pCN on the scalar problem: the prior N(0, 1) and Φ(u) = u²/2 give the posterior N(0, 1/2).
 
+#include "properties/common.hpp"
 #include "properties/sources.hpp"
 #include <bayescheck/check/oracles/scalar_kernel.hpp>
 #include <bayescheck/check/transitions.hpp>
@@ -47,11 +48,8 @@ ScalarKernel scalar_kernel(double beta) {
 }
 
 Transitions run_pcn(double beta, Index steps, const Draw& start, Index chains) {
-  const Pcn pcn = scalar_pcn(beta);
-  const Kernel kernel = [&](const Vector& u, Random& random) {
-    return pcn.advance(u, random, steps);
-  };
-  return run_kernel(kernel, start, scaled_by_effort(chains), random_stream());
+  return run_kernel(steps_of(scalar_pcn(beta), steps), start, scaled_by_effort(chains),
+                    random_stream());
 }
 
 PROPERTY(
@@ -60,7 +58,6 @@ PROPERTY(
         "The Bayes update, the conjugate formula and one Kalman update all turn the prior N(0, 1) "
         "and the potential u²/2 into N(0, 1/2), and agree on any scalar Gaussian problem.",
     .source = "The conjugate normal model") {
-  const auto coordinate = [](const Vector& x) { return x[0]; };
   const auto [posterior, log_evidence] = bayes_update(Density::normal(0, 1), half_square);
   const auto [mean, sd] = moments(posterior, coordinate);
   const Gaussian conjugate = conjugate_posterior(Gaussian(0, 1), 0, 1);

@@ -1,5 +1,6 @@
 // pCN beyond the scalar problem: dense and singular priors, and function space.
 
+#include "properties/common.hpp"
 #include "properties/sources.hpp"
 #include "properties/subjects.hpp"
 #include <bayescheck/check/judges.hpp>
@@ -16,10 +17,6 @@
 
 namespace bayescheck {
 namespace {
-
-Kernel steps_of(const Metropolis& kernel, Index steps) {
-  return [=](const Vector& u, Random& random) { return kernel.advance(u, random, steps); };
-}
 
 PROPERTY(Pcn, GeneralGaussian,
          .statement = "pCN and the random walk keep the posterior and are reversible, for random "

@@ -1,5 +1,6 @@
 // The paper's numerical example, with its Gaussian priors μ_h.
 
+#include "properties/common.hpp"
 #include <bayescheck/measure/approximation.hpp>
 #include <bayescheck/measure/moments.hpp>
 #include <bayescheck/models/darcy.hpp>
@@ -10,10 +11,6 @@
 
 namespace bayescheck {
 namespace {
-
-darcy::Observation observation_in(const GoldenRow& row) {
-  return {.datum = row["datum"], .noise = row["noise"]};
-}
 
 LineMeasure posterior(double h, const darcy::Observation& observation = {}) {
   return bayes_update(darcy::gaussian_prior(h), darcy::potential(observation)).posterior;

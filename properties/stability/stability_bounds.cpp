@@ -1,5 +1,6 @@
 // The bounds that need no Poincaré constant, on random discrete priors.
 
+#include "properties/common.hpp"
 #include <bayescheck/check/oracles/certificate.hpp>
 #include <bayescheck/measure/approximation.hpp>
 #include <bayescheck/measure/moments.hpp>
@@ -288,7 +289,7 @@ PROPERTY(Stability, Centering,
          .source = "Cao, arXiv:2609.07197, Appendix B",
          .golden = {"bound_centering.json", "centering_worst.json"}) {
   const auto centred_norm = [](const DiscreteMeasure& f, double p) {
-    const double mean = moments(f, [](const Vector& x) { return x[0]; }).mean;
+    const double mean = moments(f, coordinate).mean;
     return wasserstein(f, DiscreteMeasure(scalar(mean)), p);
   };
   const auto norm = [](const DiscreteMeasure& f, double p) {

@@ -1,5 +1,6 @@
 // The true worst case for small changes of a prior, where the theorems give only a bound.
 
+#include "properties/common.hpp"
 #include <bayescheck/measure/moments.hpp>
 #include <bayescheck/models/darcy.hpp>
 #include <bayescheck/models/potentials.hpp>
@@ -37,7 +38,7 @@ PROPERTY(Stability, ConditionNumber,
          .golden = {"condition_darcy.json", "condition_gaussian.json"}) {
   const LineMeasure prior = darcy::gaussian_prior(0);
   for (const GoldenRow& row : golden_rows("condition_darcy.json")) {
-    const darcy::Observation observation{.datum = row["datum"], .noise = row["noise"]};
+    const darcy::Observation observation = observation_in(row);
     const Conditioning result = expect_attained(prior, darcy::smooth_potential(observation));
     expect_golden("condition_number", row, result.number);
     record("darcy_" + to_text(observation.noise), "Darcy, σ = " + to_text(observation.noise),
@@ -138,7 +139,7 @@ PROPERTY(Stability, QuantityCondition,
   const DiscreteMeasure latent = normal_rule(1, 181);
   const DiscreteMeasure prior(darcy::axis() * latent.points(), latent.weights());
   for (const GoldenRow& row : golden_rows("prediction_darcy.json")) {
-    const darcy::Observation observation{.datum = row["datum"], .noise = row["noise"]};
+    const darcy::Observation observation = observation_in(row);
     const auto [mean, sd] = expect_attained(prior, darcy::smooth_potential(observation),
                                             darcy::smooth_quantity(), Atoms::exact);
     const double bound = darcy::stability_constant(observation) * darcy::quantity_lipschitz;
@@ -159,9 +160,9 @@ PROPERTY(Stability, QuantityCondition,
   }
 
   const SmoothPotential bowl{.value = half_square, .gradient = [](const Vector& x) { return x; }};
-  const SmoothFunction first{
-      .value = [](const Vector& x) { return x[0]; },
-      .gradient = [](const Vector& x) -> Vector { return Vector::Unit(x.size(), 0); }};
+  const SmoothFunction first{.value = coordinate, .gradient = [](const Vector& x) -> Vector {
+                               return Vector::Unit(x.size(), 0);
+                             }};
   for (const GoldenRow& row : golden_rows("prediction_gaussian.json")) {
     const Index d = std::lround(row["d"]);
     const auto [mean, sd] = expect_attained(normal_rule(d, 46), bowl, first, Atoms::exact);

@@ -27,11 +27,11 @@ struct Transport {
 /// The plan's cost is proved to exceed the optimum by no more than this share.
 inline constexpr double transport_gap = 1e-12;
 
-/// The exact W_p between discrete measures in ℝᵈ, in memory that is linear in their sizes. It
-/// solves clustered problems from coarse to fine, each by a network simplex on a sparse set of
-/// arcs, and adds arcs until a search of all pairs finds none that would lower the cost. A result
-/// that cannot be certified is a std::runtime_error. Throws unless p ≥ 1, D > 0 and the dimensions
-/// agree.
+/// The exact W_p between discrete measures in ℝᵈ, in memory that is linear in their sizes, but for
+/// a cache of up to 540 MB. It solves clustered problems from coarse to fine, each by a network
+/// simplex on a sparse set of arcs, and adds arcs until a search of all pairs finds none that would
+/// lower the cost. A result that cannot be certified is a std::runtime_error. Throws unless p ≥ 1,
+/// D > 0 and the dimensions agree.
 Transport optimal_transport(const DiscreteMeasure& a, const DiscreteMeasure& b,
                             const TransportOptions& options = {});
 

@@ -282,6 +282,7 @@ bayescheck.check_filter(lambda problem, rng: (print(flush=True), time.sleep(100)
         user.stdout.readline()
         assert len(processes_in(folder)) == 4  # with the program, its warden and the relay
         send(user.pid, number)
+        user.wait(30)  # long before the program would time out by itself
     deadline = time.monotonic() + 30 * (number == signal.SIGKILL)
     while processes_in(folder) and time.monotonic() < deadline:
         time.sleep(0.05)

@@ -54,9 +54,9 @@ def main(seeds=20):
     row("`check sampler`, a right pCN in NumPy", *check(RIGHT), 15)
     noisy = RIGHT.replace("+ beta * noise", "+ 1.005 * beta * noise")
     verdicts, times = zip(*(check(noisy, "--seed", k + 1) for k in range(seeds)))
-    row("the same with 0.5% too much noise; the slowest seed",
+    row(f"the same with 0.5% too much noise, on the slowest of {seeds} seeds",
         f"{verdicts.count('fail')} of {seeds} fail", max(times), None)
-    row("1 ms a step, and 1 sd off in the last problem",
+    row("a sampler that takes 1 ms a step, and is 1 sd off only in the last problem",
         *check(slow(1e-3, "u + (len(mean) == 48)")), 10)
     rng = np.random.default_rng(1)
     for rows in (10**5, 10**6):

@@ -228,6 +228,7 @@ def test_an_ill_conditioned_problem_excuses_an_exception_unless_the_check_is_str
 @pytest.mark.parametrize("options, message", [
     ({"colour": "red"}, "^no verdict: .*--colour"), ({"alpha": -1}, "--alpha must be"),
     ({"list": True}, "^no verdict"), ({"help": True}, "^no verdict"),
+    ({"junit": "/dev/full"}, "^no verdict: .*/dev/full"),
     ({"seconds": 0.001}, "^inconclusive: .*clock")])
 def test_nothing_but_a_pass_returns(options, message):
     with refused(message):

@@ -89,7 +89,10 @@ def run(check: Sequence[str], answer: Answer, options: Mapping[str, Any]) -> Res
     for label, error in server.errors.items():
         if any(label in finding["diagnosis"] for finding in failures):
             raise error
-    message = diagnosis(result, failures) if "verdict" in result else f"no verdict: {complaint}"
+    if program.returncode in (1, 3) and "verdict" in result:
+        message = diagnosis(result, failures)
+    else:
+        message = f"no verdict: {complaint or f'the program ended with {program.returncode}'}"
     if options.get("seed") == "random" and "seed" in result:
         message += f"\nseed={result['seed']} repeats this run."
     if " --" in message and not failures:

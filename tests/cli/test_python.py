@@ -228,11 +228,21 @@ def test_an_ill_conditioned_problem_excuses_an_exception_unless_the_check_is_str
 @pytest.mark.parametrize("options, message", [
     ({"colour": "red"}, "^no verdict: .*--colour"), ({"alpha": -1}, "--alpha must be"),
     ({"list": True}, "^no verdict"), ({"help": True}, "^no verdict"),
-    ({"junit": "/dev/full"}, "^no verdict: .*/dev/full"),
     ({"seconds": 0.001}, "^inconclusive: .*clock")])
 def test_nothing_but_a_pass_returns(options, message):
     with refused(message):
         bayescheck.check_filter(kalman, **options)
+
+
+def test_a_pass_that_cannot_be_written_is_no_pass():
+    def spoil(problem, rng):
+        if Path("junit.xml").is_file():
+            Path("junit.xml").unlink()
+        Path("junit.xml").mkdir(exist_ok=True)
+        return kalman(problem, rng)
+
+    with refused("^no verdict: .*junit.xml"):
+        bayescheck.check_filter(spoil, junit="junit.xml")
 
 
 def test_a_failure_gives_its_random_seed():

@@ -271,8 +271,8 @@ std::vector<Specimen> samplers() {
       specimen("the stretch move has z^d for z^(d − 1)", fails, unnamed("too large"), stretch(1)),
       specimen("all chains share their proposed steps", inconclusive, unnamed("on each other"),
                sharing(true)),
-      specimen("all chains share the uniform numbers that accept", inconclusive,
-               unnamed("on each other"), sharing(false)),
+      costly(specimen("all chains share the uniform numbers that accept", inconclusive,
+                      unnamed("on each other"), sharing(false))),
       costly(specimen("parallel tempering", passes, {}, tempering(false), tempered)),
       specimen("a swap overwrites in place", fails, unnamed("leave it"), tempering(true), tempered),
   };

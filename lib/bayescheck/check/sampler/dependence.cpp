@@ -5,8 +5,9 @@
 
 #include "detail.hpp"
 #include <bayescheck/check/engine/movement.hpp>
-#include <bayescheck/stats/detail/distributions.hpp>
+#include <bayescheck/stats/exact_tests.hpp>
 
+#include <algorithm>
 #include <bit>
 
 namespace bayescheck::judging {
@@ -38,10 +39,11 @@ void require_independent_ends(const Probe& failed, Random random, Budget& budget
     products.conservativeResize(pairs, 2);
     products.row(pairs - 1) << each.head(mean.size()).sum(), each[mean.size()];
     if (pairs < 8 || !std::has_single_bit(static_cast<std::size_t>(pairs))) continue;
-    const double score =
-        (products.colwise().sum().array() / products.colwise().norm().array()).maxCoeff();
-    if (!(score > std::sqrt(pairs) / 4)) return;  // too weak to show by the last look
-    if (score < hoeffding_limit(level)) continue;
+    const TestResult test = std::ranges::max(
+        {test_symmetry(products.col(0), level), test_symmetry(products.col(1), level)}, {},
+        &TestResult::observed);
+    if (!(test.observed > std::sqrt(pairs) / 4)) return;  // too weak to show by the last look
+    if (test.passed()) continue;
     throw Doubt("the ends of one request depend on each other, so they cannot be judged. Give each "
                 "chain random numbers of its own, or move one at a time. For walkers that are "
                 "meant to interact, this is a fault");

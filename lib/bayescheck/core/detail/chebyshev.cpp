@@ -45,8 +45,9 @@ Matrix cosine_transform() {
 Samples clenshaw_curtis::sample(const RealFunction& f, double lower, double upper) {
   static const Samples nodes = [] {
     Samples result{};
-    for (int k = 0; k <= degree; ++k)
+    for (int k = 0; k <= degree; ++k) {
       result[k] = square(std::sin(std::numbers::pi * k / degree / 2));
+    }
     result.front() = epsilon;
     return result;
   }();

@@ -22,7 +22,7 @@ add_compile_options(
   # A failure names its source file relative to the checkout.
   -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
-# A project that fetches this one gets the library alone, and needs only its dependencies.
+# A project that fetches this one compiles only the libraries that it links.
 option(BAYESCHECK_BUILD_PROGRAM "Build the program and its claims" ${PROJECT_IS_TOP_LEVEL})
 option(BAYESCHECK_BUILD_TESTS "Build bayescheck's own tests" ${BAYESCHECK_BUILD_PROGRAM})
 
@@ -45,8 +45,12 @@ if(NOT TARGET GTest::gmock)
 endif()
 find_package(rapidcheck QUIET CONFIG ${frameworks})
 
-add_subdirectory(lib)
 include(lib/cmake/add_suite.cmake)
+include(lib/cmake/batches.cmake)
+if(NOT BAYESCHECK_BUILD_PROGRAM AND NOT PROJECT_IS_TOP_LEVEL)
+  set(only_on_demand EXCLUDE_FROM_ALL)
+endif()
+add_subdirectory(lib ${only_on_demand})
 if(NOT BAYESCHECK_BUILD_PROGRAM)
   return()
 endif()
@@ -60,6 +64,7 @@ list(REMOVE_ITEM claim_sources ${PROJECT_SOURCE_DIR}/properties/subjects.cpp)
 bayescheck_add_suite(bayescheck_program SOURCES ${claim_sources} GOLDEN golden)
 target_link_libraries(bayescheck_program PRIVATE bayescheck_commands bayescheck_subjects)
 set_target_properties(bayescheck_program PROPERTIES OUTPUT_NAME bayescheck)
+batch_by_folder(bayescheck_program)
 
 include(lib/cmake/install.cmake)
 if(BAYESCHECK_BUILD_TESTS)

@@ -6,11 +6,12 @@ find_program(BAYESCHECK_PYTHON python3 HINTS /usr/bin)
 set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
 
 # The same program around claims that are wrong on purpose, which CTest must not run. It also has
-# the manual's toy judge.
-bayescheck_add_suite(fixture_suite SOURCES fixture/claims.cpp ${examples}/logsumexp/judge.cpp
-                     GOLDEN fixture/golden)
+# the manual's toy judge, and a scripted clock.
+bayescheck_add_suite(fixture_suite GOLDEN fixture/golden
+  SOURCES fixture/claims.cpp fixture/clock.cpp ${examples}/logsumexp/judge.cpp)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "")
 target_link_libraries(fixture_suite PRIVATE bayescheck_commands)
+batch_by_folder(fixture_suite)
 
 bayescheck_add_suite(my_claims SOURCES ${examples}/suite/claims.cpp GOLDEN ${examples}/suite/golden)
 
@@ -18,16 +19,19 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE GTest::gtest_main bayescheck_suite bayescheck_subjects
                       nlohmann_json::nlohmann_json)
+batch_by_folder(unit_tests)
 gtest_discover_tests(unit_tests TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST)
 
 file(GLOB zoo_sources CONFIGURE_DEPENDS faults/*.cpp)
 add_executable(fault_zoo ${zoo_sources})
 target_link_libraries(fault_zoo PRIVATE bayescheck_subjects fmt::fmt)
-
-# Under sanitizers and counters most of a file's time goes into Eigen, which a batch compiles once.
-option(BAYESCHECK_BATCH "Compile the claims and the tests in batches" OFF)
-set_target_properties(bayescheck_program unit_tests fault_zoo
-                      PROPERTIES UNITY_BUILD ${BAYESCHECK_BATCH})
+target_compile_definitions(fault_zoo
+  PRIVATE BAYESCHECK_FAULTS_PAGE="${PROJECT_SOURCE_DIR}/docs/faults.md")
+batch_by_folder(fault_zoo)
+file(GENERATE OUTPUT specimens.cmake CONTENT "set(program [[$<TARGET_FILE:fault_zoo>]])
+set(effort ${BAYESCHECK_TEST_EFFORT})
+include([[${CMAKE_CURRENT_SOURCE_DIR}/faults/add_specimens.cmake]])\n")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES specimens.cmake)
 
 add_executable(manual_tests ${examples}/library_test.cpp)
 target_link_libraries(manual_tests PRIVATE bayescheck::gtest GTest::gtest_main)
@@ -58,7 +62,6 @@ endforeach()
 
 add_test(NAME golden.generator
          COMMAND ${BAYESCHECK_PYTHON} -B ${PROJECT_SOURCE_DIR}/golden/generator check)
-set_tests_properties(cli.faults PROPERTIES COST 100)
 # These gain nothing from sanitizers or coverage counters.
 set_tests_properties(golden.generator cli.run_script cli.install cli.browser cli.docs cli.studies
                      cli.python PROPERTIES LABELS release-only COST 100)

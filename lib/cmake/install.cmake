@@ -14,14 +14,15 @@ install(DIRECTORY lib/bayescheck TYPE INCLUDE FILES_MATCHING PATTERN *.hpp
         PATTERN detail* EXCLUDE PATTERN engine EXCLUDE PATTERN io EXCLUDE PATTERN report EXCLUDE)
 install(FILES lib/bayescheck/report/outline.hpp lib/bayescheck/report/plot.hpp
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/bayescheck/report)
-install(TARGETS bayescheck EXPORT bayescheck-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS bayescheck_numerics bayescheck EXPORT bayescheck-targets
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS bayescheck_gtest bayescheck_suite EXPORT testing-targets)
 install(EXPORT bayescheck-targets NAMESPACE bayescheck:: DESTINATION ${package_folder})
 install(EXPORT testing-targets NAMESPACE bayescheck:: DESTINATION ${package_folder})
 configure_file(lib/cmake/bayescheck-config.cmake.in config/bayescheck-config.cmake @ONLY)
 write_basic_package_version_file(config/bayescheck-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(DIRECTORY lib/cmake/ ${PROJECT_BINARY_DIR}/config/ DESTINATION ${package_folder}
-        FILES_MATCHING PATTERN *.cmake PATTERN install.cmake EXCLUDE)
+        FILES_MATCHING PATTERN *.cmake PATTERN install.cmake EXCLUDE PATTERN batches.cmake EXCLUDE)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_STRIP_FILES ON)

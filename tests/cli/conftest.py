@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,17 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BAYESCHECK_BUILD", ROOT / "build/release"))
 PROGRAM = BUILD / "bayescheck"
+FIXTURE = BUILD / "tests/fixture_suite"  # the same commands, on the clock of fixture/clock.cpp
+
+# What a subject of `check` may call to move that clock, and to stop answering.
+CLOCK = """import signal
+def elapse(seconds):
+    with open("clock", "a") as clock:
+        clock.write(" " * round(1000 * seconds))
+def hang(seconds):
+    elapse(seconds)
+    signal.pause()
+"""
 
 
 class Run:
@@ -34,8 +46,16 @@ def bayescheck(*arguments, **options):
 
 
 def check(*arguments, script, **options):
-    Path("subject.py").write_text(script)
-    return bayescheck("check", *arguments, "--", sys.executable, "subject.py", **options)
+    Path("subject.py").write_text(CLOCK + script)
+    return Run(FIXTURE, "check", *arguments, "--", sys.executable, "subject.py", **options)
+
+
+def wait_until(condition):
+    """The limit only keeps a broken program from hanging the tests."""
+    deadline = time.monotonic() + 600
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def example(name, old="", new=""):
@@ -49,7 +69,7 @@ def replying(text):
 
 
 def fixture_suite(*arguments, golden=ROOT / "tests/fixture/golden", **options):
-    return Run(BUILD / "tests/fixture_suite", "verify", *arguments, "--golden", golden, **options)
+    return Run(FIXTURE, "verify", *arguments, "--golden", golden, **options)
 
 
 def shard(index, total):

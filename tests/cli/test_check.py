@@ -3,13 +3,12 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from conftest import BUILD, PROGRAM, ROOT, Run, bayescheck, check, example, replying
+from conftest import BUILD, FIXTURE, ROOT, Run, bayescheck, check, example, replying, wait_until
 
 
 @pytest.mark.parametrize("arguments, name", [
@@ -115,7 +114,7 @@ def test_the_toy_judge_gets_all_that_a_judge_has():
         script = ("import json, sys, numpy as np\nfor line in sys.stdin:\n"
                   "    x = np.array(json.loads(line)['x'])\n"
                   f"    print(json.dumps(dict(sum={formula})), flush=True)")
-        return Run(BUILD / "tests/fixture_suite", "check", "logsumexp", *options, "--",
+        return Run(FIXTURE, "check", "logsumexp", *options, "--",
                    sys.executable, "-c", script)
 
     assert toy("np.logaddexp.reduce(x)", "--strict").code == 0
@@ -140,8 +139,7 @@ def test_nothing_judged_is_inconclusive():
 
 
 def test_a_time_out_on_a_large_problem_is_a_skip_and_the_rest_go_on():
-    script = "import time\n" + example(
-        "sampler.py", "    beta, rng", "    time.sleep(100 * (len(mean) > 9))\n    beta, rng")
+    script = example("sampler.py", "    beta, rng", "    len(mean) > 9 and hang(3)\n    beta, rng")
     run = check("sampler", "--timeout", 2, "--draws", 20_000, script=script)
     assert run.code == 0 and "48 dimensions: it ran out of time" in run.out, run
 
@@ -149,13 +147,17 @@ def test_a_time_out_on_a_large_problem_is_a_skip_and_the_rest_go_on():
 def test_a_time_out_on_the_largest_case_of_format_1_is_a_skip():
     case = json.loads((ROOT / "tests/stored/case-1.json").read_text())
     Path("case.json").write_text(json.dumps(case | {"feature": "5,000 points a side"}))
-    run = check("distance", "--replay", "case.json", "--timeout", 0.1,
-                script="import time\ntime.sleep(100)")
+    run = check("distance", "--replay", "case.json", script="input(); hang(61)")
     assert run.code == 3 and "it ran out of time" in run.out
 
 
+def test_the_real_clock_ends_a_wait():
+    assert bayescheck("check", "filter", "--timeout", 0.1, "--", "sleep", 1000).refused("0.1 s")
+    assert bayescheck("check", "filter", "--seconds", 0.1, "--", "sleep", 1000).code == 3
+
+
 PRELUDE = """import os, subprocess, sys, time
-helpers = [subprocess.Popen(["sleep", "100"], start_new_session=new) for new in (False, True)]
+helpers = [subprocess.Popen(["sleep", "1000"], start_new_session=new) for new in (False, True)]
 open("pids.tmp", "w").write(" ".join(map(str, [os.getpid()] + [p.pid for p in helpers])))
 os.rename("pids.tmp", "pids")
 print("last words", file=sys.stderr, flush=True)
@@ -170,7 +172,7 @@ def survivors():
 @pytest.mark.parametrize("script, message", [
     ("sys.exit(7)", "ended with the exit code 7"),
     ("os.kill(os.getpid(), 9)", "signal 9"),
-    ("time.sleep(100)", "flush its output"),
+    ("hang(61)", "flush its output"),
     ("while True: print('x' * 9999, end='')", "floods its standard output"),
     ("while True: print(flush=False, end='\\n' * 9999)", "floods its standard output"),
     ("while True: print('last words' * 9999, file=sys.stderr)", "floods its standard error"),
@@ -183,32 +185,35 @@ def survivors():
     ("print('{\"means\": [[1, 2]]}', flush=True)", "must be numbers in the shape 1 × 1"),
 ])
 def test_a_broken_program_is_explained_and_leaves_nothing_behind(script, message):
-    run = check("filter", "--timeout", 2 if "sleep" in script else 60, script=PRELUDE + script)
+    run = check("filter", script=PRELUDE + script)
     assert run.refused(message, 'the request: {"op":"filter"', "last words")
     assert survivors() == []
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupt_leaves_nothing_behind(number):
-    Path("subject.py").write_text(PRELUDE + "time.sleep(100)")
-    process = subprocess.Popen([PROGRAM, "check", "filter", "--", sys.executable, "subject.py"],
+    Path("subject.py").write_text(PRELUDE + "time.sleep(1000)")
+    process = subprocess.Popen([FIXTURE, "check", "filter", "--", sys.executable, "subject.py"],
                                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    while not os.path.exists("pids") and process.poll() is None:
-        time.sleep(0.01)
+    wait_until(lambda: os.path.exists("pids") or process.poll() is not None)
     process.send_signal(number)
     assert process.wait() == -number
-    deadline = time.monotonic() + (10 if number == signal.SIGKILL else 0)
-    while survivors() and time.monotonic() < deadline:
-        time.sleep(0.01)
+    if number == signal.SIGKILL:  # the clean-up then comes after the program's end
+        wait_until(lambda: not survivors())
     assert survivors() == []
 
 
 def test_what_the_check_did_not_start_lives_on():
     """A child that it inherits, and one that is orphaned while it runs."""
-    Path("subject.py").write_text("import time\ntime.sleep(1)\n" + example("filter.py"))
-    run = Run("bash", "-c", '(sleep 2; echo child) & (sleep 0.5; (sleep 2; echo orphan) &) &'
-              'exec "$@" > >(sleep 2; cat)', "bash",
-              PROGRAM, "check", "filter", "--", sys.executable, "subject.py")
+    Path("subject.py").write_text(example("filter.py"))
+    script = """
+        after() { until [ -e "$1" ]; do sleep 0.01; done; }
+        (after ended; echo child) &
+        (after started; ( (after ended; echo orphan) & ); touch orphaned) &
+        exec "$@" 'touch started; until [ -e orphaned ]; do sleep 0.01; done; exec $0 subject.py' \\
+            "$PYTHON" > >(after ended; cat)"""
+    run = Run("bash", "-c", '"$@"; code=$?; touch ended; exit $code', "bash", "bash", "-c", script,
+              "bash", FIXTURE, "check", "filter", "--", "sh", "-c", env={"PYTHON": sys.executable})
     assert run.code == 0 and all(word in run.out for word in ("child", "orphan", "pass: "))
 
 

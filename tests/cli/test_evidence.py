@@ -19,7 +19,7 @@ def refusing(condition, reply="unsupported"):
 def sampler(reply="{'states': x.tolist()}", old="", new=""):
     """The manual's sampler, with another reply to the request r, whose states are x."""
     return example("sampler.py", old, new).split("for line")[0] + (
-        "import time\nfor line in sys.stdin:\n    r = json.loads(line)\n    x = sample(r)\n"
+        "for line in sys.stdin:\n    r = json.loads(line)\n    x = sample(r)\n"
         "    print(line, end='', file=open('requests', 'a'))\n"
         f"    print(json.dumps({reply}), flush=True)\n")
 
@@ -173,7 +173,7 @@ def test_small_batches_come_first_and_the_speed_changes_no_request():
     first = fast[:len(listed("sampler"))]
     assert len({json.dumps(r | {"seed": 0, "starts": 0}) for r in first}) == len(first)
     assert sum(r["steps"] * len(r["starts"]) for r in first) < 6000
-    check("sampler", *FEW, script=sampler("time.sleep(0.01) or {'states': x.tolist()}"))
+    check("sampler", *FEW, script=sampler("elapse(0.01) or {'states': x.tolist()}"))
     assert requests() == fast
 
 
@@ -185,7 +185,7 @@ def test_a_gross_fault_in_the_last_problem_ends_the_first_round():
 
 
 def test_a_slow_program_gets_requests_that_it_can_answer():
-    slow = sampler("time.sleep(4e-4 * len(x) * r['steps']) or {'states': x.tolist()}")
+    slow = sampler("elapse(4e-4 * len(x) * r['steps']) or {'states': x.tolist()}")
     case = json.loads((ROOT / "tests/stored/case-1-sampler.json").read_text())
     Path("request").write_text(json.dumps(case["request"]))
     run = check("sampler", "--replay", "request", "--timeout", 2, "--draws", 26_000, "--seconds", 6,
@@ -194,8 +194,8 @@ def test_a_slow_program_gets_requests_that_it_can_answer():
 
 
 @pytest.mark.parametrize("name, script", [
-    ("sampler", sampler("time.sleep(0.1) or {'states': x.tolist()}")),
-    ("filter", "import time\ntime.sleep(1000)")], ids=["sampler", "filter"])
+    ("sampler", sampler("elapse(0.1) or {'states': x.tolist()}")),
+    ("filter", "input(); hang(2)")], ids=["sampler", "filter"])
 def test_the_clock_ends_a_run_without_a_pass(name, script):
     run = check(name, "--seconds", 1, script=script)
     assert run.code == 3 and "--seconds gives more time" in run.out

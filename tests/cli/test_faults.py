@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 
@@ -8,10 +9,12 @@ ZOO = BUILD / "tests/fault_zoo"
 EFFORT = os.environ.get("BAYESCHECK_EFFORT", "standard")
 
 
-def test_every_specimen_behaves_and_the_manual_has_its_table():
-    run = Run(ZOO, EFFORT)
-    assert run.code == 0, run.err
-    assert EFFORT == "quick" or run.out in (ROOT / "docs/faults.md").read_text()
+def test_each_specimen_has_its_own_test_and_the_manual_no_other_row():
+    names = Run(ZOO, "test", "standard").out.split()
+    rows = re.findall(r"^\| `.*\| (?:\*\*fails|reported|passes|inconclusive)",
+                      (ROOT / "docs/faults.md").read_text(), re.M)
+    assert len(set(names)) == len(names) == len(rows) > 100
+    assert Run(ZOO, "test", "standard", "no_such_specimen").code == 1
 
 
 @pytest.mark.skipif(EFFORT == "quick", reason="it repeats the same code many times")

@@ -8,6 +8,12 @@ import pytest
 
 from conftest import BUILD, ROOT, Run, shard
 
+# The checkout stands for the download, with the flags for which ccache has its objects.
+FETCH = ["-DBAYESCHECK_GIT=unused", f"-DFETCHCONTENT_SOURCE_DIR_BAYESCHECK={ROOT}",
+         "-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG",
+         f"-DCMAKE_CXX_COMPILER_LAUNCHER={ROOT}/tests/consumer/same_batches.sh",
+         f"-DCMAKE_COMPILE_WARNING_AS_ERROR={os.environ.get('BAYESCHECK_WERROR', '')}"]
+
 
 def succeed(*command, **options):
     run = Run(*command, **options)
@@ -32,7 +38,12 @@ def prefix(tmp_path_factory):
 
 def build(source, *options):
     succeed("cmake", "-S", source, "-B", "build", "-G", "Ninja", *options)
-    succeed("cmake", "--build", "build")
+    succeed("cmake", "--build", "build", env={"BAYESCHECK_BUILD": str(BUILD)})
+
+
+def fetched_targets():
+    objects = Path("build/_deps/bayescheck-build").rglob("*.o")
+    return {re.search(r"CMakeFiles/(\w+)\.dir", str(path))[1] for path in objects}
 
 
 def build_consumer(*options):
@@ -121,12 +132,19 @@ def test_a_suite_without_golden_data_and_its_mistakes(prefix):
     assert "1 tests failed out of 1" in Run("ctest", "--test-dir", "build").out
 
 
+def test_the_numerics_link_alone(prefix):
+    build(ROOT / "tests/consumer/numerics", f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert succeed("build/distance").out == "5\n"
+
+
+def test_fetching_the_numerics_compiles_nothing_else():
+    build(ROOT / "tests/consumer/numerics", *FETCH)
+    assert succeed("build/distance").out == "5\n"
+    assert fetched_targets() == {"bayescheck_numerics"}
+
+
 def test_fetch_content_builds_a_suite_and_none_of_ours():
-    """The checkout stands for the download, with the flags for which ccache has its objects."""
-    build_consumer("-DBAYESCHECK_GIT=unused", f"-DFETCHCONTENT_SOURCE_DIR_BAYESCHECK={ROOT}",
-                   "-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG",
-                   f"-DCMAKE_CXX_COMPILER_LAUNCHER={shutil.which('ccache') or ''}",
-                   f"-DCMAKE_COMPILE_WARNING_AS_ERROR={os.environ.get('BAYESCHECK_WERROR', '')}")
-    objects = [str(path) for path in Path("build/_deps/bayescheck-build").rglob("*.o")]
-    assert objects and not [path for path in objects if "/lib/" not in path or "commands" in path]
+    build_consumer(*FETCH)
+    assert fetched_targets() == {"bayescheck_numerics", "bayescheck", "bayescheck_gtest",
+                                 "bayescheck_suite"}
     assert "0 tests failed out of 3" in succeed("ctest", "--test-dir", "build").out

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import Run, bayescheck, check
+from conftest import FIXTURE, Run, bayescheck, check
 
 # The first edit comes before the reply is made, and the second after.
 PROGRAM = """import json, os, sys, time
@@ -59,8 +59,8 @@ def test_a_tilt_is_measured_and_replayed():
     assert finding["tilt"]["term"] == "v[2]"
     assert finding["tilt"]["coefficient"] == pytest.approx(1, rel=0.1)
     assert json.loads(Path("case.json").read_text())["steps"] == 2
-    again = bayescheck("check", "model", "--json", "--replay", "case.json", "--jobs", 3, "--",
-                       sys.executable, "subject.py")
+    again = Run(FIXTURE, "check", "model", "--json", "--replay", "case.json", "--jobs", 3, "--",
+                sys.executable, "subject.py")
     assert again.json == run.json
 
 
@@ -184,7 +184,7 @@ def test_a_short_run_says_how_many_more_would_settle_it():
     assert "more replicates would" in check("model", "--draws", 400,
                                             script=PROGRAM.format("", "")).out
     for judge in (model, calibration):
-        run = judge("--seconds", 1, first="time.sleep(0 if number < 2 else 100)")
+        run = judge("--seconds", 1, first="number < 2 or hang(2)")
         assert run.code == 3 and "--seconds gives more" in run.out, run
 
 

@@ -5,14 +5,13 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 import traceback
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from conftest import PROGRAM, ROOT, Run, example
+from conftest import FIXTURE, PROGRAM, ROOT, Run, example, wait_until
 
 CLIENT = str(ROOT / "lib/python")
 sys.path.insert(0, CLIENT)
@@ -21,7 +20,7 @@ import bayescheck  # noqa: E402
 
 @pytest.fixture(autouse=True)
 def finds_the_program(monkeypatch):
-    monkeypatch.setenv("BAYESCHECK", str(PROGRAM))
+    monkeypatch.setenv("BAYESCHECK", str(FIXTURE))
 
 
 def refused(pattern, error=AssertionError):
@@ -197,11 +196,12 @@ def test_unsupported_is_no_pass_until_it_is_declared():
 
 def test_a_late_reply_is_not_taken_for_the_next():
     def dawdle(problem, rng):
-        if problem.steps >= 100 and not slept:
-            slept.append(time.sleep(6))
+        if problem.steps >= 100 and not Path("clock").exists():
+            before = set(processes_in(os.getcwd()))
+            Path("clock").write_text(" " * 6000)
+            wait_until(lambda: set(processes_in(os.getcwd())) - before)  # a new relay
         return metropolis(problem, rng, lambda x, z: x + problem.beta * z, problem.log_density)
 
-    slept = []
     cases = bayescheck.check_sampler(dawdle, timeout=4)["cases"]
     assert [case["verdict"] for case in cases[-3:]] == ["skip", "pass", "pass"]
 
@@ -229,7 +229,8 @@ def test_an_ill_conditioned_problem_excuses_an_exception_unless_the_check_is_str
     ({"colour": "red"}, "^no verdict: .*--colour"), ({"alpha": -1}, "--alpha must be"),
     ({"list": True}, "^no verdict"), ({"help": True}, "^no verdict"),
     ({"seconds": 0.001}, "^inconclusive: .*clock")])
-def test_nothing_but_a_pass_returns(options, message):
+def test_nothing_but_a_pass_returns(options, message, monkeypatch):
+    monkeypatch.setenv("BAYESCHECK", str(PROGRAM))  # whose clock runs
     with refused(message):
         bayescheck.check_filter(kalman, **options)
 
@@ -286,17 +287,16 @@ def test_an_interrupt_leaves_no_process(send, number):
     folder = os.path.realpath("inside")
     script = """import bayescheck, signal, time
 signal.signal(signal.SIGINT, signal.default_int_handler)
-bayescheck.check_filter(lambda problem, rng: (print(flush=True), time.sleep(100)))"""
+bayescheck.check_filter(lambda problem, rng: (print(flush=True), time.sleep(1000)))"""
     with subprocess.Popen([sys.executable, "-Bc", script], cwd=folder, stdout=subprocess.PIPE,
                           env=os.environ | {"PYTHONPATH": CLIENT, "TMPDIR": folder},
                           start_new_session=True) as user:
         user.stdout.readline()
         assert len(processes_in(folder)) == 4  # with the program, its warden and the relay
         send(user.pid, number)
-        user.wait(30)  # long before the program would time out by itself
-    deadline = time.monotonic() + 30 * (number == signal.SIGKILL)
-    while processes_in(folder) and time.monotonic() < deadline:
-        time.sleep(0.05)
+        user.wait(600)  # its clock stands still, so the program never times out by itself
+    if number == signal.SIGKILL:
+        wait_until(lambda: not processes_in(folder))
     assert user.returncode == -number and processes_in(folder) == []
     assert number == signal.SIGKILL or os.listdir(folder) == []
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from conftest import ROOT, bayescheck, check, example
+from conftest import FIXTURE, ROOT, Run, bayescheck, check, example
 
 CAR = json.loads((ROOT / "docs/examples/car.json").read_text())
 
@@ -39,8 +39,8 @@ def requests():
 
 
 def replay(kind, *options):
-    return bayescheck("check", kind, "--replay", "case.json", *options, "--", sys.executable,
-                      "subject.py")
+    return Run(FIXTURE, "check", kind, "--replay", "case.json", *options, "--", sys.executable,
+               "subject.py")
 
 
 def on_model(model, *options, script=example("filter.py"), kind="filter"):

@@ -1,3 +1,5 @@
+from operator import itemgetter
+
 import pytest
 
 from conftest import Run, bayescheck, fixture_suite, shard, without_times
@@ -112,12 +114,15 @@ def test_a_claim_that_crashes_fails_alone():
     assert green["verdict"] == "pass" and "ended with signal 9" in red["failures"][0]
 
 
-@pytest.mark.parametrize("pattern", ["Red.Loops", "Red.Loops:Green.Golden"])
-def test_a_claim_that_loops_fails_at_its_time_limit(pattern):
-    *others, red = fixture_suite(pattern, "--timeout", 2, "--jobs", 1, "--json",
-                                 env={"LOOP": "1"}).json["claims"]
-    assert "time limit of 2 s" in red["failures"][0] and "--timeout 2" in red["replay"]
-    assert all(claim["verdict"] == "pass" for claim in others)
+def test_a_claim_that_loops_fails_at_its_time_limit():
+    (red,) = fixture_suite("Red.Loops", "--timeout", 1, "--json", env={"LOOP": "1"}).json["claims"]
+    assert "time limit of 1 s" in red["failures"][0] and "--timeout 1" in red["replay"]
+
+
+def test_the_others_go_on_after_a_time_limit():
+    red, green = sorted(fixture_suite("Red.Loops:Green.Golden", "--jobs", 1, "--json",
+                                      env={"ALARM": "1"}).json["claims"], key=itemgetter("verdict"))
+    assert "time limit of 120 s" in red["failures"][0] and green["verdict"] == "pass"
 
 
 def test_figures_do_not_depend_on_the_number_of_jobs():

@@ -4,10 +4,13 @@
 #include <bayescheck/core/detail/parallel.hpp>
 #include <bayescheck/stats/detail/distributions.hpp>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
+#include <fstream>
+#include <sstream>
 
 namespace bayescheck::zoo {
 namespace {
@@ -75,27 +78,54 @@ std::string row(const Specimen& specimen, const Judgement& judgement) {
                      finding != nullptr && finding->where ? finding->where->feature : "", named);
 }
 
+// Its row of the table, or nothing if it does not behave.
+std::string judged_row(const Specimen& specimen, bool quick) {
+  JudgeOptions options;
+  if (quick && specimen.check.starts_with("sampler")) options.skip = {"long-run"};
+  if (quick && (specimen.expected == Expected::passes || !options.skip.empty())) {
+    options.draws = 60'000;
+  }
+  if (specimen.check == "resampler") options.draws = JudgeOptions().draws;
+  if (quick && specimen.check == "model" && specimen.expected != Expected::fails) {
+    options.draws = 21'000;
+  }
+  const Judgement judgement = specimen.judge(options);
+  if (behaves(specimen, judgement, options)) return row(specimen, judgement);
+  show(specimen, judgement);
+  return "";
+}
+
 bool print_table(const std::vector<Specimen>& specimens, bool quick) {
   std::vector<std::string> rows(specimens.size());
-  run_tasks(std::ssize(specimens), 2, [&](Index k) {
-    const Specimen& specimen = specimens[k];
-    JudgeOptions options;
-    if (quick && specimen.check.starts_with("sampler")) options.skip = {"long-run"};
-    if (quick && (specimen.expected == Expected::passes || !options.skip.empty())) {
-      options.draws = 60'000;
-    }
-    if (specimen.check == "resampler") options.draws = JudgeOptions().draws;
-    if (quick && specimen.check == "model" && specimen.expected != Expected::fails) {
-      options.draws = 21'000;
-    }
-    const Judgement judgement = specimen.judge(options);
-    if (!behaves(specimen, judgement, options)) return show(specimen, judgement);
-    rows[k] = row(specimen, judgement);
-  });
+  run_tasks(std::ssize(specimens), 2, [&](Index k) { rows[k] = judged_row(specimens[k], quick); });
   fmt::print("| check | implementation | result | shown by | diagnosis |\n| --- | --- | --- | --- "
-             "| --- |\n");
-  for (const std::string& text : rows) fmt::print("{}", text);
+             "| --- |\n{}",
+             fmt::join(rows, ""));
   return std::ranges::count(rows, "") == 0;
+}
+
+// For CTest, which takes no punctuation in a name.
+std::string test_name(const Specimen& specimen) {
+  std::string name;
+  for (const char c : specimen.check + "." + specimen.name) {
+    if (std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '.') {
+      name += c;
+    } else if (!name.ends_with('_')) {
+      name += '_';
+    }
+  }
+  return name;
+}
+
+// With the full draws, the manual must also have its row.
+bool passes_its_test(const Specimen& specimen, bool quick) {
+  const std::string text = judged_row(specimen, quick);
+  if (text.empty() || quick) return !text.empty();
+  std::ostringstream manual;
+  manual << std::ifstream(BAYESCHECK_FAULTS_PAGE).rdbuf();
+  if (contains(manual.str(), text)) return true;
+  fmt::print(stderr, "{} lacks the row\n{}", BAYESCHECK_FAULTS_PAGE, text);
+  return false;
 }
 
 Judgements on_seeds(const Specimen& specimen, Index seeds, const JudgeOptions& options = {}) {
@@ -169,19 +199,38 @@ bool level_is_kept(const std::vector<Specimen>& specimens, Index seeds,
   return kept;
 }
 
-bool run(const std::string& task, Index seeds, const std::string& choice) {
+std::vector<Specimen> all_specimens(bool quick) {
   std::vector<Specimen> specimens;
   for (const auto& family : {samplers(), gradient_samplers(), kernels(), models(), fits(),
                              filters(), monte_carlo(), ensembles(), distances(), slips()}) {
-    std::ranges::copy_if(family, std::back_inserter(specimens), [&](const Specimen& specimen) {
-      return contains(specimen.check + ", " + specimen.name, choice) &&
-             !(specimen.costly && task == "quick");
-    });
+    std::ranges::copy_if(family, std::back_inserter(specimens),
+                         [&](const Specimen& specimen) { return !(specimen.costly && quick); });
   }
+  return specimens;
+}
+
+// `test EFFORT` lists the tests, and `test EFFORT NAME` runs one.
+bool run_test(bool quick, const std::string& name) {
+  const std::vector<Specimen> specimens = all_specimens(quick);
+  for (const Specimen& specimen : specimens) {
+    if (name.empty()) fmt::print("{}\n", test_name(specimen));
+    if (name == test_name(specimen)) return passes_its_test(specimen, quick);
+  }
+  return name.empty();
+}
+
+bool run(const std::string& task, Index seeds, const std::string& choice) {
+  std::vector<Specimen> specimens = all_specimens(task == "quick");
+  std::erase_if(specimens, [&](const Specimen& specimen) {
+    return !contains(specimen.check + ", " + specimen.name, choice);
+  });
   if (task == "valid") return valid_ones_pass(specimens, seeds);
   if (task == "names") return names_are_right(specimens, seeds);
   if (task == "level") {
-    return level_is_kept(specimens, seeds, {{.alpha = 0.2}, {.alpha = 0.2, .seconds = 0.03}});
+    const Clock a_second_a_look = [seconds = 0.0]() mutable { return ++seconds; };
+    return level_is_kept(
+        specimens, seeds,
+        {{.alpha = 0.2}, {.alpha = 0.2, .seconds = 200, .clock = a_second_a_look}});
   }
   if (task == "alarms") return level_is_kept(specimens, seeds, {{.alpha = 0.05, .draws = 10'000}});
   if (task == "effort") {
@@ -210,8 +259,12 @@ void print_effort(const std::string& task, Index seeds,
 }  // namespace bayescheck::zoo
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
-  bayescheck::confine_blas_to_calling_threads();
-  const bool right = bayescheck::zoo::run(
-      argc > 1 ? argv[1] : "", argc > 2 ? std::atol(argv[2]) : 1, argc > 3 ? argv[3] : "");
+  using namespace bayescheck;
+  confine_blas_to_calling_threads();
+  std::vector<std::string> words(argv + 1, argv + argc);
+  words.resize(3);
+  const Index seeds = words[1].empty() ? 1 : std::atol(words[1].c_str());
+  const bool right = words[0] == "test" ? zoo::run_test(words[1] == "quick", words[2])
+                                        : zoo::run(words[0], seeds, words[2]);
   return right ? 0 : 1;
 }

@@ -99,10 +99,10 @@ def control(path):
 
 
 def run(pool, count, seed, chosen):
-    """A header counts if at most three files compile it; the others hold declarations."""
+    """A header counts if only one batch compiles it; the others hold declarations."""
     paths = [path for path, sources in users().items()
              if path.relative_to(LIBRARY).parts[0] in FOLDERS and path.exists()
-             and len(sources) <= 3 and all(LIBRARY in source.parents for source in sources)]
+             and len(sources) == 1]
     orders = [shuffled(paths, operator, seed) for operator in OPERATORS]
     sample = [orders[k % len(orders)][k // len(orders) * TRIES:][:TRIES] for k in range(count)]
     unbroken = None if chosen else pool.submit(control, paths[0])

@@ -1,4 +1,4 @@
-"""Programs with one faulty file, which is compiled from a copy and linked ahead of the library."""
+"""Programs with one faulty file, whose batch is compiled from a copy and linked ahead of ours."""
 
 import json
 import shlex
@@ -24,7 +24,7 @@ def compilers():
 
 @cache
 def users():
-    """For each file of the library, the source files that compile it."""
+    """For each file of the library, the batches that compile it."""
     found = {}
     for entry in ninja("deps").strip().split("\n\n"):
         files = [Path(line.strip()) for line in entry.splitlines()[1:]]
@@ -43,9 +43,10 @@ def build(path, text, folder, programs):
     for source in sorted(users()[path]):
         compiler, *flags = compilers()[source]
         objects.append(f"{folder}/{len(objects)}.o")
+        batch = folder / "batch.cpp"
+        batch.write_text(source.read_text().replace(str(LIBRARY), str(copy_of())))
         if subprocess.run([compiler, f"-I{folder}/copy", *flags[:flags.index("-o")], "-w", "-o",
-                           objects[-1], "-c", copy_of(source.relative_to(LIBRARY))],
-                          capture_output=True).returncode:
+                           objects[-1], "-c", batch], capture_output=True).returncode:
             return False
     for program in programs:
         (folder / program).parent.mkdir(exist_ok=True)

@@ -4,9 +4,14 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <chrono>
 #include <cmath>
 
 namespace bayescheck {
+
+double steady_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
 
 std::string to_text(const Finding& finding) {
   std::string text = fmt::format("{}: {}\n", finding.fails ? "wrong" : "imprecise", finding.check);

@@ -23,6 +23,10 @@ struct Case {
   std::vector<std::string> tags{};
 };
 
+/// Seconds since any fixed moment.
+using Clock = std::function<double()>;
+double steady_seconds();
+
 struct JudgeOptions {
   std::uint64_t seed = 1;
   double alpha = 1e-6;      ///< the probability that right code fails, at most; in (0, 1)
@@ -37,6 +41,7 @@ struct JudgeOptions {
   bool keep_going = false;          ///< report every failing problem, and not only the simplest
   double seconds = infinity;        ///< no request begins later; the verdict holds all the same
   double timeout = infinity;        ///< requests are sized to take a quarter of this at most
+  Clock clock = steady_seconds;     ///< that those two are measured by; a test may script it
 };
 
 /// A kernel keeps the right target times exp(coefficient · term).

@@ -10,11 +10,12 @@
 namespace bayescheck {
 namespace {
 
-constexpr Require require("bayes_update");
+constexpr Require update_requires("bayes_update");
 
 [[noreturn]] void fail_on_zero_evidence() {
-  require.fail("the evidence must be positive, but is 0: the potential is +inf wherever the prior "
-               "has mass");
+  update_requires.fail(
+      "the evidence must be positive, but is 0: the potential is +inf wherever the prior "
+      "has mass");
 }
 
 }  // namespace
@@ -22,18 +23,18 @@ constexpr Require require("bayes_update");
 Vector log_likelihoods(const DiscreteMeasure& prior, const Potential& potential) {
   Vector result = Vector::Constant(prior.size(), -infinity);
   for (const Index i : prior.support()) {
-    result[i] = -require.potential_at(potential, prior.points().col(i));
+    result[i] = -update_requires.potential_at(potential, prior.points().col(i));
   }
   return result;
 }
 
 BayesUpdate<DiscreteMeasure> reweight(const DiscreteMeasure& prior, const Vector& log_likelihood) {
-  require.size("the size of log_likelihood", log_likelihood.size(), prior.size());
+  update_requires.size("the size of log_likelihood", log_likelihood.size(), prior.size());
   double shift = -infinity;  // the log of the largest product of weight and likelihood
   for (const Index i : prior.support()) {
     if (!(log_likelihood[i] < infinity)) {
-      require.that(false, fmt::format("log_likelihood[{}]", i), log_likelihood[i],
-                   "finite or -inf");
+      update_requires.that(false, fmt::format("log_likelihood[{}]", i), log_likelihood[i],
+                           "finite or -inf");
     }
     shift = std::max(shift, log_likelihood[i] + std::log(prior.given_weights()[i]));
   }
@@ -58,7 +59,7 @@ BayesUpdate<CurveMeasure> bayes_update(const CurveMeasure& prior, const Potentia
   const auto log_density = [prior, potential](double z) {
     const double log_prior = prior.latent.log_pdf(z);
     if (log_prior == -infinity) return log_prior;
-    return log_prior - require.potential_at(potential, prior.point(z));
+    return log_prior - update_requires.potential_at(potential, prior.point(z));
   };
   try {
     Density latent(log_density, prior.latent.knots());

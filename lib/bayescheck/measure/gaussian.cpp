@@ -11,11 +11,11 @@
 namespace bayescheck {
 namespace {
 
-constexpr Require require("Gaussian");
+constexpr Require gaussian_requires("Gaussian");
 
 void require_regular(Index first_dependent_row, Index dimension) {
   if (first_dependent_row == dimension) return;
-  require.fail(fmt::format(
+  gaussian_requires.fail(fmt::format(
       "the covariance must not be singular, but component {} has no variance of its own",
       first_dependent_row));
 }
@@ -23,22 +23,23 @@ void require_regular(Index first_dependent_row, Index dimension) {
 }  // namespace
 
 Gaussian::Gaussian(Vector mean, const Matrix& covariance) {
-  require.size("the number of rows of covariance", covariance.rows(), mean.size());
-  require.size("the number of columns of covariance", covariance.cols(), mean.size());
-  require.non_negative("the diagonal of covariance", covariance.diagonal());
+  gaussian_requires.size("the number of rows of covariance", covariance.rows(), mean.size());
+  gaussian_requires.size("the number of columns of covariance", covariance.cols(), mean.size());
+  gaussian_requires.non_negative("the diagonal of covariance", covariance.diagonal());
   *this = covariance == Matrix(covariance.diagonal().asDiagonal())
               ? from_spectrum(std::move(mean), covariance.diagonal())
-              : from_factor(std::move(mean), covariance_factor(covariance, require, "covariance"));
+              : from_factor(std::move(mean),
+                            covariance_factor(covariance, gaussian_requires, "covariance"));
 }
 
 Gaussian::Gaussian(double mean, double variance) : Gaussian(scalar(mean), scalar(variance)) {}
 
 Gaussian::Gaussian(Vector mean, Matrix factor, bool diagonal)
     : mean_(std::move(mean)), diagonal_(diagonal), factor_(std::move(factor)) {
-  require.some("the size of mean", mean_.size());
-  require.size("the number of rows of factor", factor_.rows(), mean_.size());
-  require.finite("mean", mean_);
-  require.finite("factor", factor_);
+  gaussian_requires.some("the size of mean", mean_.size());
+  gaussian_requires.size("the number of rows of factor", factor_.rows(), mean_.size());
+  gaussian_requires.finite("mean", mean_);
+  gaussian_requires.finite("factor", factor_);
 }
 
 Gaussian Gaussian::from_factor(Vector mean, Matrix factor) {
@@ -46,13 +47,13 @@ Gaussian Gaussian::from_factor(Vector mean, Matrix factor) {
 }
 
 Gaussian Gaussian::from_spectrum(Vector mean, const Vector& variances) {
-  require.size("the number of variances", variances.size(), mean.size());
-  require.non_negative("variances", variances);
+  gaussian_requires.size("the number of variances", variances.size(), mean.size());
+  gaussian_requires.non_negative("variances", variances);
   return {std::move(mean), variances.cwiseSqrt(), true};
 }
 
 Gaussian Gaussian::standard(Index dimension) {
-  require.some("dimension", dimension);
+  gaussian_requires.some("dimension", dimension);
   return from_spectrum(Vector::Zero(dimension), Vector::Ones(dimension));
 }
 
@@ -74,7 +75,8 @@ Gaussian Gaussian::recentred(Vector mean, double scale) const {
 
 Gaussian Gaussian::marginal(const std::vector<Index>& components) const {
   for (const Index i : components) {
-    require.between("a component", static_cast<double>(i), 0, static_cast<double>(dimension() - 1));
+    gaussian_requires.between("a component", static_cast<double>(i), 0,
+                              static_cast<double>(dimension() - 1));
   }
   return {mean_(components), factor_(components, Eigen::indexing::all), diagonal_};
 }
@@ -91,7 +93,7 @@ Vector Gaussian::sample(Random& random) const {
 }
 
 Matrix Gaussian::sample(Random& random, Index count) const {
-  require.at_least("count", static_cast<double>(count), 0);
+  gaussian_requires.at_least("count", static_cast<double>(count), 0);
   Matrix draws = random.normal(diagonal_ ? dimension() : factor_.cols(), count);
   if (diagonal_) {
     draws.array().colwise() *= factor_.col(0).array();
@@ -103,7 +105,7 @@ Matrix Gaussian::sample(Random& random, Index count) const {
 }
 
 Matrix Gaussian::whiten(const Matrix& points) const {
-  require.size("the dimension of the points", points.rows(), dimension());
+  gaussian_requires.size("the dimension of the points", points.rows(), dimension());
   if (diagonal_) {
     require_regular(
         std::ranges::find(factor_.data(), factor_.data() + dimension(), 0) - factor_.data(),

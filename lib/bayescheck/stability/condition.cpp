@@ -9,7 +9,7 @@
 namespace bayescheck {
 namespace {
 
-constexpr Require require("condition_number");
+constexpr Require condition_requires("condition_number");
 
 // The map v ↦ u. A field has one row for each node: √(prior mass)·v, or √(posterior mass)·u.
 struct Response {
@@ -26,10 +26,10 @@ struct Response {
         root_ratios(flux.nodes().size()),
         gradients(flux.nodes().size(), prior.dimension()) {
     if (!flux.connected()) {
-      require.fail("the posterior's support must be an interval, but has a gap");
+      condition_requires.fail("the posterior's support must be an interval, but has a gap");
     }
-    require.positive("the length of the prior's direction", direction.hypotNorm());
-    const CheckedGradient gradient{require, "the potential", potential};
+    condition_requires.positive("the length of the prior's direction", direction.hypotNorm());
+    const CheckedGradient gradient{condition_requires, "the potential", potential};
     for (Index i = 0; i < root_ratios.size(); ++i) {
       const Vector x = prior.point(flux.nodes()[i]);
       gradients.row(i) = gradient.at(x);
@@ -95,13 +95,13 @@ double amplification(const LineMeasure& prior, const SmoothPotential& potential,
   Matrix field(response.gradients.rows(), prior.dimension());
   for (Index i = 0; i < field.rows(); ++i) {
     const Vector value = v(response.flux.nodes()[i]);
-    require.size("the size of v", value.size(), prior.dimension());
+    condition_requires.size("the size of v", value.size(), prior.dimension());
     const double root_mass = response.flux.root_masses()[i];
     field.row(i) = (root_mass > 0 ? root_mass / response.root_ratios[i] : 0) * value;
   }
   const double size = prior.latent().expectation([&](double z) { return v(z).squaredNorm(); },
                                                  {.relative_tolerance = 1e-10});
-  require.positive("the mean square of v", size);
+  condition_requires.positive("the mean square of v", size);
   return response.apply(field).norm() / std::sqrt(size);
 }
 

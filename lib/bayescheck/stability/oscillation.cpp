@@ -9,7 +9,7 @@
 namespace bayescheck {
 namespace {
 
-constexpr Require require("oscillation");
+constexpr Require oscillation_requires("oscillation");
 constexpr int steps_in_panel = 16;
 
 struct Range {
@@ -55,7 +55,7 @@ void search_panel(const RealFunction& f, const Panel& panel) {
 double oscillation(const DiscreteMeasure& prior, const Potential& potential) {
   Range range;
   for (const Index i : prior.support()) {
-    range.include(require.potential_at(potential, prior.points().col(i)));
+    range.include(oscillation_requires.potential_at(potential, prior.points().col(i)));
   }
   return range.width();
 }
@@ -64,7 +64,7 @@ double oscillation(const LineMeasure& prior, const Potential& potential) {
   const Density& latent = prior.latent();
   Range range;
   const auto observe = [&](double z) {
-    return range.include(require.potential_at(potential, prior.point(z)));
+    return range.include(oscillation_requires.potential_at(potential, prior.point(z)));
   };
   const LineMeasure posterior = bayes_update(prior, potential).posterior;
   for (const Density* density : {&latent, &posterior.latent()}) {

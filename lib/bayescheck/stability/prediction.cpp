@@ -16,7 +16,7 @@ namespace {
 
 using Array = Eigen::ArrayXd;
 
-constexpr Require require("prediction_condition");
+constexpr Require prediction_requires("prediction_condition");
 
 // ∇f = (L/Z)·(a·∇Q − b·∇Φ)
 struct Statistic : Moments {
@@ -83,8 +83,8 @@ std::string doubt_about(double size) {
 PredictionCondition prediction_condition(const DiscreteMeasure& prior,
                                          const SmoothPotential& potential,
                                          const SmoothFunction& quantity, Atoms atoms) {
-  const CheckedGradient of_potential{require, "the potential", potential};
-  const CheckedGradient of_quantity{require, "the quantity", quantity};
+  const CheckedGradient of_potential{prediction_requires, "the potential", potential};
+  const CheckedGradient of_quantity{prediction_requires, "the quantity", quantity};
   const std::vector<Index> support = prior.support();
   const DiscreteMeasure mu(prior.points()(Eigen::indexing::all, support), prior.weights()(support));
   Survey survey{mu.weights(), {}, Vector(mu.size()), Eigen::Matrix3Xd(3, mu.size())};
@@ -94,16 +94,17 @@ PredictionCondition prediction_condition(const DiscreteMeasure& prior,
     phi[i] = potential.value(x = mu.points().col(i));
     survey.quantity[i] = quantity.value(x);
     if (!std::isfinite(phi[i] + survey.quantity[i])) {
-      require.fail(fmt::format("the potential and the quantity must be finite, but are {} and {} "
-                               "at {}",
-                               phi[i], survey.quantity[i], to_text(x)));
+      prediction_requires.fail(
+          fmt::format("the potential and the quantity must be finite, but are {} and {} "
+                      "at {}",
+                      phi[i], survey.quantity[i], to_text(x)));
     }
     const Vector u = of_quantity.at(x);
     const Vector v = of_potential.at(x);
     survey.products.col(i) << u.dot(u), u.dot(v), v.dot(v);
   }
-  require.positive("the range of the quantity",
-                   survey.quantity.maxCoeff() - survey.quantity.minCoeff());
+  prediction_requires.positive("the range of the quantity",
+                               survey.quantity.maxCoeff() - survey.quantity.minCoeff());
   const BayesUpdate<DiscreteMeasure> update = reweight(mu, -phi);
   survey.posterior = update.posterior.weights();
   check(of_potential, mu.points(), phi, survey.posterior);
@@ -125,7 +126,7 @@ PredictionCondition prediction_condition(const DiscreteMeasure& prior,
                                       (std::exp(-potential.value(at) - log_evidence) / number));
                       }};
     if (atoms == Atoms::exact) {
-      require.positive("the posterior sd of the quantity", statistic.sd);
+      prediction_requires.positive("the posterior sd of the quantity", statistic.sd);
       return result;
     }
     const auto without = [&](Index k) { return std::sqrt(survey.terms(is_sd, k).second.sum()); };

@@ -8,7 +8,7 @@
 namespace bayescheck {
 namespace {
 
-constexpr Require require("BettingTest");
+constexpr Require betting_requires("BettingTest");
 constexpr int stakes = 9;
 constexpr Index block = 64;  // so many factors of at least 0.1 cannot underflow
 
@@ -17,7 +17,7 @@ double stake(int j) {
 }
 
 Vector no_slack(Index features) {
-  require.some("the number of features", features);
+  betting_requires.some("the number of features", features);
   return Vector::Zero(features);
 }
 
@@ -31,15 +31,15 @@ BettingTest::BettingTest(const Vector& lowest, const Vector& highest)
       log_wealths_(Eigen::ArrayXXd::Zero(lowest_.size(), 2 * stakes)),
       sums_(no_slack(lowest_.size())),
       squares_(sums_) {
-  require.size("the size of highest", highest_.size(), lowest_.size());
-  for (const double limit : lowest_) require.between("lowest", limit, -1, 0);
-  for (const double limit : highest_) require.between("highest", limit, 0, 1);
+  betting_requires.size("the size of highest", highest_.size(), lowest_.size());
+  for (const double limit : lowest_) betting_requires.between("lowest", limit, -1, 0);
+  for (const double limit : highest_) betting_requires.between("highest", limit, 0, 1);
 }
 
 void BettingTest::add(const Matrix& scores) {
-  require.size("the number of rows of the scores", scores.rows(), sums_.size());
+  betting_requires.size("the number of rows of the scores", scores.rows(), sums_.size());
   for (const double score : scores.reshaped()) {
-    if (std::abs(score) > 1) require.between("a score", score, -1, 1);
+    if (std::abs(score) > 1) betting_requires.between("a score", score, -1, 1);
   }
   for (Index first = 0; first < scores.cols(); first += block) {
     const auto d = scores.middleCols(first, std::min(block, scores.cols() - first)).array();
@@ -60,7 +60,7 @@ void BettingTest::add(const Matrix& scores) {
 }
 
 TestResult BettingTest::result(double level) const {
-  require.that(level > 0 && level < 1, "level", level, "in (0, 1)");
+  betting_requires.that(level > 0 && level < 1, "level", level, "in (0, 1)");
   return {.statistic = "log of the wealth",
           .expected = 0,
           .observed = std::max(log_wealth(), 0.0),

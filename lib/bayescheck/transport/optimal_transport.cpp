@@ -14,7 +14,7 @@ namespace {
 
 __extension__ using Int128 = __int128;
 
-constexpr Require require("optimal_transport");
+constexpr Require transport_requires("optimal_transport");
 constexpr double most_atoms = 1 << 24;  // so a sum of costs along any path fits 128 bits
 constexpr int most_rescalings = 1000;
 
@@ -191,7 +191,7 @@ double diameter(const DiscreteMeasure& a, const DiscreteMeasure& b) {
     }
   }
   const double length = (high - low).hypotNorm();
-  require.finite("the diameter of the points", length);
+  transport_requires.finite("the diameter of the points", length);
   return length > 0 ? length : 1;
 }
 
@@ -201,10 +201,11 @@ double diameter(const DiscreteMeasure& a, const DiscreteMeasure& b) {
 Transport optimal_transport(const DiscreteMeasure& a, const DiscreteMeasure& b,
                             const TransportOptions& options) {
   using namespace exact;
-  require.at_least("p", options.p, 1);
-  require.that(options.longest > 0, "longest", options.longest, "positive");
-  require.size("the dimension of b", b.dimension(), a.dimension());
-  require.between("the number of atoms", static_cast<double>(a.size() + b.size()), 2, most_atoms);
+  transport_requires.at_least("p", options.p, 1);
+  transport_requires.that(options.longest > 0, "longest", options.longest, "positive");
+  transport_requires.size("the dimension of b", b.dimension(), a.dimension());
+  transport_requires.between("the number of atoms", static_cast<double>(a.size() + b.size()), 2,
+                             most_atoms);
   const Problem problem{.a = a, .b = b, .options = options, .diameter = diameter(a, b)};
 
   auto result = Solver<Int128>(problem, 126, 0x1p50).solve();

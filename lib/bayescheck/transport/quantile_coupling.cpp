@@ -9,7 +9,7 @@
 namespace bayescheck {
 namespace {
 
-constexpr Require require("wasserstein");
+constexpr Require quantile_requires("wasserstein");
 constexpr double lightest_tail = 1e-280;
 constexpr double tolerance = 1e-12;
 
@@ -72,7 +72,7 @@ double quantile_error(const Density& latent) {
 }  // namespace
 
 Estimate quantile_distance(const LineMeasure& a, const LineMeasure& b, double p) {
-  return quantile_distance(line_pair(a, b, p, require), p);
+  return quantile_distance(line_pair(a, b, p, quantile_requires), p);
 }
 
 Estimate quantile_distance(const LatentPair& pair, double p) {
@@ -97,8 +97,8 @@ Estimate quantile_distance(const LatentPair& pair, double p) {
   for (const CoupledHalves& side : sides) {
     std::size_t last = side.masses.size() - 1;
     if (cost_density(side.gaps[last], side.masses[last]) > noise) {
-      require.fail("the measures must have a finite moment of order p = " + to_text(p) +
-                   ", but the cost of their tails does not decay above a mass of 1e-280");
+      quantile_requires.fail("the measures must have a finite moment of order p = " + to_text(p) +
+                             ", but the cost of their tails does not decay above a mass of 1e-280");
     }
     // Drop the tail that cannot matter: each cut costs at most its larger gap on its larger mass.
     while (last > 1 && cost_density(std::max(side.gaps[last], side.gaps[last - 1]),

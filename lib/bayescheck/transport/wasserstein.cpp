@@ -14,11 +14,11 @@
 namespace bayescheck {
 namespace {
 
-constexpr Require require("wasserstein");
+constexpr Require wasserstein_requires("wasserstein");
 
 void check(double p, Index dimension_a, Index dimension_b) {
-  require.at_least("p", p, 1);
-  require.size("the dimension of b", dimension_b, dimension_a);
+  wasserstein_requires.at_least("p", p, 1);
+  wasserstein_requires.size("the dimension of b", dimension_b, dimension_a);
 }
 
 Matrix with_columns(const Matrix& factor, Index columns) {
@@ -28,9 +28,9 @@ Matrix with_columns(const Matrix& factor, Index columns) {
 }
 
 LineMeasure as_line_measure(const Gaussian& law, double p) {
-  const Matrix factor = covariance_factor(law.covariance(), require, "a covariance");
-  require.that(factor.cols() <= 1, "p", p,
-               "2 for Gaussians with unequal covariances of rank over 1");
+  const Matrix factor = covariance_factor(law.covariance(), wasserstein_requires, "a covariance");
+  wasserstein_requires.that(factor.cols() <= 1, "p", p,
+                            "2 for Gaussians with unequal covariances of rank over 1");
   return {Density::normal(0, 1), law.mean(), with_columns(factor, 1)};
 }
 
@@ -76,13 +76,14 @@ double wasserstein(const LineMeasure& a, const CurveMeasure& b, double p) {
   const auto& panels = b.latent.panels();
   const Vector centre = b.point(b.latent.quantile(0.5));
   check(p, a.dimension(), centre.size());
-  require.that(p == 2 || a.dimension() == 1, "p", p, "2 for a curve in more than one dimension");
+  wasserstein_requires.that(p == 2 || a.dimension() == 1, "p", p,
+                            "2 for a curve in more than one dimension");
   double previous = -infinity;
   for (const Panel& panel : panels) {
     const double along = a.direction().dot(b.point(panel.lower));
     if (along < previous) {
-      require.fail("the curve must not turn back along the line, but does near " +
-                   to_text(panel.lower, 6));
+      wasserstein_requires.fail("the curve must not turn back along the line, but does near " +
+                                to_text(panel.lower, 6));
     }
     previous = along;
   }

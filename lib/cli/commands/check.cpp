@@ -113,6 +113,7 @@ Exit list_problems(const CheckArguments& arguments) {
 // Saved replies are all read, however long that takes.
 void examine(const CheckArguments& arguments, JudgeOptions options, CheckReport& report) {
   const judging::Judge& judge = arguments.judge;
+  options.clock = check_clock;
   Progress progress;
   options.on_case = [&](const std::string& feature) { progress.show("trying " + feature); };
   std::optional<Crew> crew;
@@ -120,7 +121,7 @@ void examine(const CheckArguments& arguments, JudgeOptions options, CheckReport&
     const std::size_t bytes =
         judge.asks_for == Asks::problems ? 4 << 20 : protocol::most_reply_bytes;
     crew.emplace(arguments.command, options.threads,
-                 Conversation::Limits{options.timeout, options.seconds, bytes});
+                 Conversation::Limits{options.timeout, options.seconds, bytes, options.clock});
   } else {
     options.seconds = infinity;
   }
@@ -173,7 +174,7 @@ Exit check_program(const CheckArguments& arguments) {
   return publish(report, options, arguments.outputs);
 }
 
-const bool listed = enlist([] {
+const bool check_is_listed = enlist([] {
   std::vector<Command> commands;
   for (const judging::Judge& judge : judging::listed_judges()) {
     commands.push_back(command(std::string("check ") + judge.name, judge.help, judge.example,

@@ -6,6 +6,9 @@
 
 namespace bayescheck::cli {
 
+/// That of `--seconds` and `--timeout`. The tests' program puts a scripted one in its place.
+inline double (*check_clock)() = steady_seconds;
+
 struct CheckReport {
   std::string check;
   Judgement judgement;

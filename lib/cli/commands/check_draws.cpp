@@ -58,7 +58,7 @@ Exit check_draws(const DrawsArguments& arguments) {
                  arguments.judge, arguments.outputs);
 }
 
-const bool listed = enlist([] {
+const bool check_draws_is_listed = enlist([] {
   return std::vector{command("check draws", "Any kernel, from two files of draws",
                              "exact.csv moved.csv", check_draws)};
 });

@@ -45,7 +45,7 @@ Exit distance(const DistanceArguments& arguments) {
                  arguments.outputs, csv);
 }
 
-const bool listed = enlist([] {
+const bool distance_is_listed = enlist([] {
   return std::vector{command("distance",
                              "The exact Wasserstein distance between two tables of points",
                              "a.csv b.csv -p 2 --columns x,y", distance)};

@@ -45,7 +45,7 @@ struct Answer {
   Index missing = 0;
 };
 
-std::vector<Plot> plots(const Tracks& tracks, Index states) {
+std::vector<Plot> state_plots(const Tracks& tracks, Index states) {
   const auto thinned = [](const Track& track,
                           const std::function<double(const Estimates&)>& value) {
     Curve curve;
@@ -171,14 +171,14 @@ Exit filter(const FilterArguments& arguments) {
                         .about = roles.describe(),
                         .text = last_steps.str(),
                         .plots = outputs.report
-                                     ? plots(answer.tracks, std::min(states, plotted_states))
+                                     ? state_plots(answer.tracks, std::min(states, plotted_states))
                                      : std::vector<Plot>()};
   return publish({"bayescheck filter", Verdict::pass, "done", summary, {section}}, json,
                  fmt::format("{}\n{}\n{}\n{}\n", section.about, section.text, summary, fit.text),
                  outputs, as_csv ? csv : json);
 }
 
-const bool listed = enlist([] {
+const bool filter_is_listed = enlist([] {
   return std::vector{command("filter", "The reference Kalman filter for your own linear model",
                              "model.json data.csv --smooth --output states.csv", filter)};
 });

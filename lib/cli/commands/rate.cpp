@@ -116,8 +116,8 @@ std::string slope_table(const Curve& curve, const RateResult& result,
   return text;
 }
 
-std::vector<Plot> plots(const Curve& curve, const RateResult& result, double expected,
-                        const std::vector<std::string>& names) {
+std::vector<Plot> rate_plots(const Curve& curve, const RateResult& result, double expected,
+                             const std::vector<std::string>& names) {
   const double anchor = std::ranges::find(curve, result.to, &Point::x)->y;
   const auto reference = [&](double x) { return anchor * std::pow(x / result.to, expected); };
   Curve slopes;
@@ -167,7 +167,7 @@ Exit rate(const RateArguments& arguments) {
                         .statement = summary,
                         .about = roles.describe(),
                         .text = text,
-                        .plots = plots(curve, result, arguments.expect, names)};
+                        .plots = rate_plots(curve, result, arguments.expect, names)};
   const auto json = [&](std::ostream& out) {
     out << to_line({{"slope", result.slope},
                     {"local_slopes", result.local_slopes},
@@ -181,7 +181,7 @@ Exit rate(const RateArguments& arguments) {
                  arguments.outputs);
 }
 
-const bool listed = enlist([] {
+const bool rate_is_listed = enlist([] {
   return std::vector{command("rate", "Judge a rate of convergence", "errors.csv --expect 2", rate)};
 });
 

@@ -75,7 +75,7 @@ Exit sensitivity(const SensitivityArguments& arguments) {
   return publish(study, tables, arguments);
 }
 
-const bool listed = enlist([] {
+const bool sensitivity_is_listed = enlist([] {
   return std::vector{command("sensitivity",
                              "How far the posterior moves when the prior is replaced",
                              "exact.csv truncated.csv --paired --quantity flux", sensitivity)};

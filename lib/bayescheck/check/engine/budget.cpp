@@ -1,7 +1,6 @@
 #include <bayescheck/check/engine/budget.hpp>
 
 #include <algorithm>
-#include <chrono>
 
 namespace bayescheck::judging {
 namespace {
@@ -10,10 +9,6 @@ constexpr double first_work = 400;
 constexpr double work_to_explain = 120'000;
 
 }  // namespace
-
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 Budget::Budget(const JudgeOptions& options) : options_(options), end_(now() + options.seconds) {}
 

@@ -9,9 +9,6 @@ namespace bayescheck::judging {
 inline constexpr const char* clock_ended = "the clock ended first; --seconds gives more time";
 inline constexpr const char* draws_ended = "the draws ran out; --draws gives more";
 
-/// Seconds on a steady clock.
-double now();
-
 /// What it takes to ask about one problem. A unit is one start, or one update of an ensemble.
 struct Cost {
   Index least = 16;   ///< units in a request
@@ -36,6 +33,7 @@ class Budget {
   /// if that would be far too little for so slow a subject. A replay keeps the whole clock.
   void begin_stage();
 
+  [[nodiscard]] double now() const { return options_.clock(); }
   [[nodiscard]] Index spent() const { return spent_; }
   [[nodiscard]] Index draws_left() const { return options_.draws - spent_; }
 

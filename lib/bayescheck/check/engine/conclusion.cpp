@@ -48,7 +48,7 @@ std::string percent(double share) {
 }
 
 // Nothing if no case has measured anything.
-std::optional<std::string> excluded_by(const Results& passed, const std::string& measured) {
+std::optional<std::string> exclusion_in_words(const Results& passed, const std::string& measured) {
   const Results tested = those(passed, [](const CaseResult& r) { return r.excludes.has_value(); });
   if (tested.empty()) return std::nullopt;
   Excluded everywhere;
@@ -114,7 +114,7 @@ void conclude(Judgement& judgement, const Examination& examination, const JudgeO
   if (!options.only) judgement.unjudged = cover(essential, passed, examination.defining);
   const auto excluded = examination.measured.empty()
                             ? "a relative error above " + to_text(options.tolerance) + " on them"
-                            : excluded_by(passed, examination.measured);
+                            : exclusion_in_words(passed, examination.measured);
 
   if (!with(Status::fail).empty()) {
     judgement.verdict = Verdict::fail;

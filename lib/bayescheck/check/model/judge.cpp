@@ -63,12 +63,12 @@ class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
   void gather(Pipeline<ModelRequest, Replicate>& pipeline) {
     while (!wager_ || !tally().is_settled(options_.draws)) {
       trial_.budget.mind_the_clock();
-      const double started = now();
+      const double started = options_.clock();
       const auto reply = pipeline.next();
       if (!reply) throw OutOfBudget(draws_ended);
       const auto [seed, count, steps] = pipeline.last();
       if (taken_ < 32) {
-        pace_ = std::min(pace_, (now() - started) / static_cast<double>(count * steps));
+        pace_ = std::min(pace_, (options_.clock() - started) / static_cast<double>(count * steps));
       }
       trial_.budget.charge(count);
       taken_ += count;

@@ -16,8 +16,6 @@ constexpr std::size_t kept_error_bytes = 4000;
 constexpr std::size_t most_error_bytes = 64 << 20;  // for each request
 constexpr double tick = 0.05;                       // seconds between looks at whether it has ended
 
-using judging::now;
-
 bool is_blank(std::string_view text) {
   return text.find_first_not_of(" \t\r\n") == std::string_view::npos;
 }
@@ -162,9 +160,10 @@ std::optional<std::string> Conversation::receive() {
 
 void Conversation::finish(std::span<Conversation* const> conversations) {
   for (Conversation* each : conversations) each->close_stream(input);
-  const double deadline = now() + 2;
+  const double deadline = steady_seconds() + 2;  // a courtesy, on which no verdict depends
   for (Conversation* each : conversations) {
-    while (!each->timed_out_ && now() < deadline && (each->pump(0.005) || !each->process_->end())) {
+    while (!each->timed_out_ && steady_seconds() < deadline &&
+           (each->pump(0.005) || !each->process_->end())) {
       each->received_.clear();
     }
   }

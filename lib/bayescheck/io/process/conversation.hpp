@@ -15,6 +15,7 @@ class Conversation {
     double timeout;           ///< for each request
     double seconds;           ///< for all
     std::size_t reply_bytes;  ///< besides 20 times those of the request
+    Clock clock;
   };
 
   Conversation(std::vector<std::string> command, const Limits& limits);
@@ -39,6 +40,7 @@ class Conversation {
  private:
   enum Stream : std::uint8_t { input, output, error };
 
+  [[nodiscard]] double now() const { return limits_.clock(); }
   void start();
   void stop();
 

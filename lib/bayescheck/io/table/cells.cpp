@@ -14,14 +14,13 @@ namespace bayescheck::table {
 namespace {
 
 using Kind = Cell::Kind;
-constexpr auto npos = std::string_view::npos;
 
 bool has_digit(std::string_view text) {
   return std::ranges::any_of(text, [](char c) { return c >= '0' && c <= '9'; });
 }
 
 bool has_open_quote(std::string_view text) {
-  return text.find('"') != npos && std::ranges::count(text, '"') % 2 == 1;
+  return text.find('"') != std::string_view::npos && std::ranges::count(text, '"') % 2 == 1;
 }
 
 // A spreadsheet writes these in place of a number.
@@ -40,7 +39,8 @@ std::optional<double> parse_number(std::string_view text) {
   std::ranges::replace_if(spelling, [](char c) { return c == 'd' || c == 'D'; }, 'e');  // Fortran
   char* rest = nullptr;
   value = std::strtod(spelling.c_str(), &rest);
-  const bool is_decimal = !text.empty() && *rest == '\0' && text.find_first_of("xX") == npos;
+  const bool is_decimal =
+      !text.empty() && *rest == '\0' && text.find_first_of("xX") == std::string_view::npos;
   return is_decimal ? std::optional(value) : std::nullopt;
 }
 
@@ -90,7 +90,7 @@ bool next_line(InputFile& file, bool has_comments, Line& line) {
     if (!file.append_line(line.text)) return false;
     if (line.text.starts_with("\uFEFF")) line.text.erase(0, 3);
     line.number = file.lines();
-    if (!trimmed(line.text).empty() || line.text.find('\t') != npos) break;
+    if (!trimmed(line.text).empty() || line.text.find('\t') != std::string_view::npos) break;
   }
   const std::string_view start = trimmed(line.text);
   line.is_comment = has_comments && (start.starts_with('#') || start.starts_with("\"# ")) &&
@@ -143,7 +143,8 @@ bool fits(const Cells& cells, std::size_t width) {
 
 Cell parse_cell(std::string_view text, bool fractions) {
   if (const auto x = parse_number(text)) return {std::isnan(*x) ? Kind::missing : Kind::number, *x};
-  if (const std::size_t bar = fractions ? text.find('/') : npos; bar != npos) {
+  if (const std::size_t bar = fractions ? text.find('/') : std::string_view::npos;
+      bar != std::string_view::npos) {
     const auto below = parse_number(text.substr(bar + 1));
     if (const auto above = parse_number(text.substr(0, bar)); above && below) {
       return {Kind::number, *above / *below};
@@ -159,7 +160,8 @@ Cell parse_cell(std::string_view text, bool fractions) {
   const auto c = static_cast<unsigned char>(text[0]);
   const bool is_word =
       std::isalpha(c) != 0 || c == '#' || (c >= 0xC3 && c != 0xE2) || !has_digit(text);
-  const bool wraps_a_number = text.ends_with(')') && text.find('.', text.find('(')) != npos &&
+  const bool wraps_a_number = text.ends_with(')') &&
+                              text.find('.', text.find('(')) != std::string_view::npos &&
                               has_digit(text);  // tensor(0.5)
   return {is_word && c != 0xEF && !wraps_a_number && !starts_with_error_value(text) ? Kind::word
                                                                                     : Kind::slip,

@@ -9,7 +9,6 @@ namespace bayescheck::table {
 namespace {
 
 using Kind = Cell::Kind;
-constexpr auto npos = std::string_view::npos;
 
 struct Row {
   const Line* line;
@@ -28,10 +27,13 @@ struct Row {
   }
 
   [[nodiscard]] bool has_data() const { return values > 0 || words == 0; }
-  [[nodiscard]] bool is_one_name() const { return line->text.find_first_of(" =") == npos; }
+  [[nodiscard]] bool is_one_name() const {
+    return line->text.find_first_of(" =") == std::string_view::npos;
+  }
   [[nodiscard]] bool is_units() const {  // [m], (s), or a rule of dashes
     return words > 0 && std::ranges::all_of(cells, [](std::string_view cell) {
-             return cell.empty() || cell[0] == '[' || cell[0] == '(' || cell.find("---") != npos;
+             return cell.empty() || cell[0] == '[' || cell[0] == '(' ||
+                    cell.find("---") != std::string_view::npos;
            });
   }
   [[nodiscard]] std::vector<std::string> names() const {
@@ -48,7 +50,7 @@ using Rows = std::span<const Row>;
 std::vector<Row> split_all(const std::vector<Line>& lines, char delimiter) {
   std::vector<Row> rows;
   for (const Line& line : lines) {
-    if (!line.is_comment && line.text.find_first_not_of(" \t,;|\"") != npos) {
+    if (!line.is_comment && line.text.find_first_not_of(" \t,;|\"") != std::string_view::npos) {
       rows.emplace_back(line, delimiter);
     }
   }
@@ -124,8 +126,9 @@ bool is_numbered_header(Rows body, const InputFile& file) {
   }
   const bool from_pandas = last == static_cast<double>(cells.size() - first - 1);
   if (from_pandas && cells[0].empty()) return true;
-  const auto decimals = std::ranges::count_if(
-      body, [](const Row& row) { return row.line->text.find_first_of(".e") != npos; });
+  const auto decimals = std::ranges::count_if(body, [](const Row& row) {
+    return row.line->text.find_first_of(".e") != std::string_view::npos;
+  });
   const bool above_decimals = decimals > 0 && 10 * decimals >= 8 * (std::ssize(body) - 1);
   const bool above_block = cells.size() > first + 1 && body.size() >= 10;
   if (from_pandas ? above_decimals || above_block : above_decimals && above_block) {
@@ -145,8 +148,8 @@ bool is_short_header(const Row& row, Rows body, char delimiter, const InputFile&
   if (row.cells.size() + 1 == below.cells.size() && has_row_names && !below.line->follows_blank) {
     return true;
   }
-  if (row.words < 2 ||
-      ((delimiter == ' ' || text.find(", ") != npos) && text.find("weight") == npos)) {
+  if (row.words < 2 || ((delimiter == ' ' || text.find(", ") != std::string_view::npos) &&
+                        text.find("weight") == std::string_view::npos)) {
     return false;
   }
   row.doubt(file,

@@ -13,7 +13,6 @@ namespace bayescheck::table {
 namespace {
 
 using Kind = Cell::Kind;
-constexpr auto npos = std::string_view::npos;
 
 class Reader {
  public:
@@ -29,7 +28,7 @@ class Reader {
     if (trimmed(line.text) == trimmed(layout_.header_text) && layout_.header == Header::row &&
         (line.number < layout_.first_line || count(Kind::number) < std::ssize(cells_))) {
       chain_start_ = table_.rows();
-      mean_is_next_ |= line.text.find("log_g__") != npos;
+      mean_is_next_ |= line.text.find("log_g__") != std::string_view::npos;
       return;
     }
     if (line.is_comment) return add_comment(line);
@@ -88,7 +87,7 @@ class Reader {
       return false;
     }
     return options_.content == Content::points ||
-           (cells_.size() == 1 && line.text.find_first_not_of("-=_+`") == npos &&
+           (cells_.size() == 1 && line.text.find_first_not_of("-=_+`") == std::string_view::npos &&
             line.text.size() > 2);
   }
 
@@ -100,7 +99,9 @@ class Reader {
 
   // CmdStan's comments say which of its rows are no draws.
   void add_comment(const Line& line) {
-    const auto says = [&](const char* text) { return line.text.find(text) != npos; };
+    const auto says = [&](const char* text) {
+      return line.text.find(text) != std::string_view::npos;
+    };
     mean_is_next_ |= says(" method = variational");
     in_warm_up_ |= says(" save_warmup = 1") || says(" save_warmup = true");
     if (says(" algorithm = fixed_param")) in_warm_up_ = false;
@@ -131,8 +132,8 @@ class Reader {
       }
     }
     if (cell.kind != Kind::number) return not_a_number;
-    has_point_ = has_point_ || text.find('.') != npos;
-    if (const std::size_t comma = text.find(','); comma != npos) {
+    has_point_ = has_point_ || text.find('.') != std::string_view::npos;
+    if (const std::size_t comma = text.find(','); comma != std::string_view::npos) {
       if (comma_.empty()) comma_ = table_.at(place, k);
       comma_is_decimal_ |=
           text.size() != comma + 4 || std::abs(cell.value) < 1 || std::abs(cell.value) >= 1000;

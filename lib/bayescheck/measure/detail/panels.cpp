@@ -13,7 +13,7 @@
 namespace bayescheck {
 namespace {
 
-constexpr Require require("Density");
+constexpr Require density_requires("Density");
 constexpr double negligible_log_ratio = -700;  // just above the underflow of a double
 constexpr double tolerance = 1e-13;
 constexpr double loudest_noise = 1e-7;    // the most rounding that a caller's function may carry
@@ -67,7 +67,8 @@ class Resolver {
   void follow_tail(double edge, double step) {
     for (double previous = -infinity;; step *= 2) {
       if (!std::isfinite(edge + step)) {
-        require.fail("the density must have a finite integral, but its tail does not decay");
+        density_requires.fail(
+            "the density must have a finite integral, but its tail does not decay");
       }
       const Candidate next =
           examine(log_density_, std::min(edge, edge + step), std::max(edge, edge + step));
@@ -116,8 +117,9 @@ class Resolver {
 
   void bisect(const Panel& parent) {
     if (panels_.size() + open_.size() > most_panels) {
-      require.fail(fmt::format("the density is too rough to resolve with {} panels, near {}",
-                               most_panels, to_text(parent.lower, 6)));
+      density_requires.fail(
+          fmt::format("the density is too rough to resolve with {} panels, near {}", most_panels,
+                      to_text(parent.lower, 6)));
     }
     const double middle = std::midpoint(parent.lower, parent.upper);
     Candidate left = examine(log_density_, parent.lower, middle);
@@ -168,8 +170,8 @@ std::vector<Panel> resolve_density(const RealFunction& log_density, std::vector<
   const RealFunction checked = [&](double x) {
     const double value = log_density(x);
     if (value < infinity) return value;
-    require.fail(fmt::format("the log-density must be finite or -inf, but is {} at {}",
-                             to_text(value), to_text(x)));
+    density_requires.fail(fmt::format("the log-density must be finite or -inf, but is {} at {}",
+                                      to_text(value), to_text(x)));
   };
   const bool open_left = knots.front() == -infinity;
   const bool open_right = knots.back() == infinity;

@@ -9,15 +9,15 @@
 
 namespace bayescheck {
 namespace {
-constexpr Require require("FalseAlarmBudget");
+constexpr Require budget_requires("FalseAlarmBudget");
 }
 
 FalseAlarmBudget::FalseAlarmBudget(double total) : total_(total) {
-  require.that(total > 0 && total < 1, "total", total, "in (0, 1)");
+  budget_requires.that(total > 0 && total < 1, "total", total, "in (0, 1)");
 }
 
 double FalseAlarmBudget::share(int parts) const {
-  require.some("parts", parts);
+  budget_requires.some("parts", parts);
   // Strictly below total/parts, so that rounding cannot lift the sum of the shares over the total.
   const double most = (1 - 1e-9) * total_ / parts;
   const double scale = std::pow(10.0, 2 - std::floor(std::log10(most)));
@@ -25,7 +25,7 @@ double FalseAlarmBudget::share(int parts) const {
 }
 
 void FalseAlarmBudget::spend(double level) {
-  require.positive("level", level);
+  budget_requires.positive("level", level);
   if (spent_ + level > total_) {
     throw std::logic_error(
         fmt::format("the false-alarm budget is overspent: a test at level {} is due, with {} of {} "

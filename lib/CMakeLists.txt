@@ -44,12 +44,13 @@ if(TARGET GTest::gmock AND TARGET rapidcheck)
 endif()
 
 # What bayescheck_add_suite links: the runner and the reports, with `verify`, `merge` and `main`.
-if(TARGET bayescheck_gtest AND nlohmann_json_FOUND AND CLI11_FOUND)
+if(TARGET bayescheck_gtest AND nlohmann_json_FOUND AND CLI11_FOUND AND TARGET bayescheck::nlopt)
   sources_in(suite_sources bayescheck/io bayescheck/report bayescheck/suite cli)
   list(FILTER suite_sources EXCLUDE REGEX "/generators.cpp$|/cli/commands/[^/]*$")
   add_public_library(bayescheck_suite suite ${suite_sources})
   target_link_libraries(bayescheck_suite PUBLIC bayescheck_gtest fmt::fmt
-    PRIVATE "$<BUILD_INTERFACE:Boost::headers;nlohmann_json::nlohmann_json;CLI11::CLI11>")
+    PRIVATE bayescheck::nlopt
+            "$<BUILD_INTERFACE:Boost::headers;nlohmann_json::nlohmann_json;CLI11::CLI11>")
   target_compile_definitions(bayescheck_suite PRIVATE BAYESCHECK_VERSION="${PROJECT_VERSION}")
 endif()
 

@@ -52,7 +52,8 @@ const std::vector<Outline::Rung> ladder{
      {{"the potential is K-Lipschitz,", {"Lipschitz.NeedsALipschitzPotential"}},
       {"it varies by at most M under each prior,", {"Lipschitz.NeedsBoundedOscillation"}},
       {"and, in place of moments, the priors have a Poincaré constant C.",
-       {"Lipschitz.FailsWithoutPoincare", "Lipschitz.MomentsDoNotGivePoincare"}}}}};
+       {"Lipschitz.FailsWithoutPoincare", "Lipschitz.NeedsThePoincareTerm",
+        "Lipschitz.MomentsDoNotGivePoincare"}}}}};
 
 const std::vector<Outline::Subject> subjects{
     {"Stability of the posterior",
@@ -68,8 +69,10 @@ const std::vector<Outline::Subject> subjects{
      "than C times the norm of its gradient. A Gaussian has one, but a prior in separate parts has "
      "none.\n"
      "The hypotheses and exponents are Cao's. The constants, such as C_stab and γ_p = 2^(|1 − "
-     "2/p|), and the instances are this project's own. A bound that is far from tight could never "
-     "fail, so each bound's claim shows how near its cases came: a ratio of 1 attains it. “Darcy” "
+     "2/p|), and the instances are this project's own. An almost flat likelihood attains the first "
+     "term of each bound, whatever the rest may be. So a search looks for the case that uses the "
+     "largest share of each term. A share above 0 shows that the bound is false without that term, "
+     "and one above 1 would break the bound. A search is evidence, and no proof. “Darcy” "
      "is the flow problem of the third section.",
      ladder},
     {"Why each hypothesis is needed",
@@ -89,11 +92,13 @@ const std::vector<Outline::Subject> subjects{
      "from the prior at h = 0 is h. The two-point prior has equal atoms at h·e and e. W' is the "
      "distance W₂ between posteriors, and C_stab the constant of the Lipschitz bound. Cao's paper "
      "gives six figures for this problem; the set-up was inferred from them."},
-    {"Wasserstein distances",
-     {"Transport"},
+    {"Distances between laws",
+     {"Transport", "Divergences"},
      "All of the above rests on computing W_p. On a line, the optimal plan pairs quantiles in "
      "order. Between point clouds it solves a linear programme, whose dual solution is a "
-     "certificate that no plan is cheaper. Between Gaussians there is a formula."},
+     "certificate that no plan is cheaper. Between Gaussians there is a formula.\n"
+     "Total variation TV, the Hellinger distance H and the Kullback–Leibler divergence KL compare "
+     "masses point by point, and ignore how far apart the points are."},
     {"Sampling in function space",
      {"Pcn", "RandomWalk"},
      "The posterior is a Gaussian prior N(m, C) times e^(−Φ), where the potential Φ is the "
@@ -136,9 +141,9 @@ const Outline::Source paper{
       {"Stability.ApproximatePriors", "Stability.QuantityOfInterest",
        "Stability.SpreadNeedsOrderTwo"}},
      {"§1.2",
-      "Earlier bounds, from W₂ of the priors to W₁ of the posteriors",
-      {"Stability.MixedMetrics"}},
-     {"§2.1", "Definitions: the distance, and kinds of continuity", {"Transport.IsAMetric"}},
+      "Earlier bounds: from W₂ of the priors to W₁ of the posteriors, and in other metrics",
+      {"Stability.MixedMetrics", "Stability.TotalVariation", "Stability.InTheData"}},
+     {"§2.1", "Kinds of continuity, and which implies which", {"Stability.KindsOfContinuity"}},
      {"§2.2",
       "Continuity; a Lipschitz bound in a bounded metric, which does not extend",
       {"Stability.Continuity", "Stability.NeedsAContinuousLikelihood", "Stability.BoundedMetric",
@@ -167,7 +172,7 @@ const Outline::Source paper{
      {"§5.3",
       "Lipschitz stability; generated priors",
       {"Stability.LipschitzBound", "Stability.LipschitzRate", "Lipschitz.NeedsALipschitzPotential",
-       "Stability.Pushforward"}},
+       "Lipschitz.NeedsThePoincareTerm", "Stability.Pushforward"}},
      {"§5.4",
       "Gaussian priors and noise, also when the priors are mutually singular",
       {"Stability.GaussianNoise", "Stability.SingularGaussians"}},
@@ -183,8 +188,8 @@ const Outline::Source paper{
       {"Lipschitz.NeedsBoundedOscillation", "Stability.ConditionNumber",
        "Stability.QuantityCondition"}},
      {"B",
-      "Centring, and the curve of tilted posteriors",
-      {"Stability.Centering", "Stability.TiltedCurve"}},
+      "Centring, the dual criterion of Lemma B.2, and the curve of tilted posteriors",
+      {"Stability.Centering", "Stability.DualCriterion", "Stability.TiltedCurve"}},
      {"C.1", "The constant can be far too large", {"Darcy.BoundIsConservative"}},
      {"C.2",
       "How the posterior distance is computed",

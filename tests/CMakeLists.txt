@@ -9,6 +9,8 @@ set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
 # the manual's toy judge, and a scripted clock.
 bayescheck_add_suite(fixture_suite GOLDEN fixture/golden
   SOURCES fixture/claims.cpp fixture/clock.cpp ${examples}/logsumexp/judge.cpp)
+bayescheck_add_suite(inequalities SOURCES fixture/inequalities.cpp fixture/loops.cpp)
+batch_by_folder(inequalities)
 set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "")
 target_link_libraries(fixture_suite PRIVATE bayescheck_commands)
 batch_by_folder(fixture_suite)

@@ -3,6 +3,7 @@
 #include <bayescheck/filter/kalman.hpp>
 #include <bayescheck/measure/approximation.hpp>
 #include <bayescheck/measure/bayes.hpp>
+#include <bayescheck/measure/mixture.hpp>
 #include <bayescheck/suite/claim.hpp>
 #include <bayescheck/transport/wasserstein.hpp>
 
@@ -17,12 +18,8 @@ double gain_for(double variance) {
 
 // ½N(left, variance) + ½N(right, variance)
 Density mixture(double left, double right, double variance) {
-  const auto log_density = [=](double x) {
-    const auto [low, high] =
-        std::minmax({-square(x - left) / (2 * variance), -square(x - right) / (2 * variance)});
-    return high + std::log1p(std::exp(low - high));
-  };
-  return {log_density, {-infinity, left, right, infinity}};
+  return Mixture{Vector::Ones(2), Vector{{left, right}}, Vector::Constant(2, std::sqrt(variance))}
+      .density();
 }
 
 COUNTEREXAMPLE(

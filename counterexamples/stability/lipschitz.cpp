@@ -1,5 +1,7 @@
 // Each hypothesis of the Lipschitz bound is needed, and moments cannot replace a Poincaré constant.
 
+#include "properties/stability/lipschitz.hpp"
+
 #include <bayescheck/models/hypotheses.hpp>
 #include <bayescheck/models/sharpness.hpp>
 #include <bayescheck/stability/bounds.hpp>
@@ -40,6 +42,30 @@ COUNTEREXAMPLE(
                      {"two points, p = 2", ratios(two_points, 2), Style::line},
                      {"two points, p = 1", ratios(two_points, 1)},
                      {"uniform, p = 2", ratios(shifted_uniform_family, 2), Style::dashed}}});
+}
+
+COUNTEREXAMPLE(Lipschitz, NeedsThePoincareTerm,
+               .statement = "The first term of C_stab is no bound, even if it is doubled: for two "
+                            "bumps, a search breaks W' ≤ 2·e^(M/p)·W. The whole of C_stab holds.",
+               .source = "Cao, arXiv:2609.07197, §5.3; the instance is this project's own") {
+  const auto draw_family = [] {
+    const double sd = draw("sd", gen::real(0.25, 0.75));
+    const Wave phi = draw_wave();
+    const Density bumps = cut_off({Vector::Ones(2), Vector{{-1, 1}}, Vector::Constant(2, sd)});
+    const Density shifted([=](double x) { return bumps.log_pdf(x - 0.01); }, {-1.99, 0, 2.01});
+    return std::pair(Perturbation<LineMeasure>{bumps, shifted, phi}, phi.bounds());
+  };
+  expect_counterexample("W'/W ≤ 2·e^(M/2)", 30, [&] {
+    const auto family = draw_family();
+    expect_at_most("W'/W", distances(family.first, 2).ratio(),
+                   2 * std::exp(family.second.oscillation / 2), quadrature_error);
+    plot_worst_case(
+        [&] { return picture_of("Mass that must cross a valley moves far", family.first); });
+  });
+  for_all(15, [&] {
+    const auto [priors, potential] = draw_family();
+    expect_lipschitz_bound("control: W'", priors, potential);
+  });
 }
 
 COUNTEREXAMPLE(Lipschitz, MomentsDoNotGivePoincare,

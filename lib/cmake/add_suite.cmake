@@ -11,7 +11,7 @@ function(_bayescheck_add_suite name)
     message(FATAL_ERROR "Write bayescheck_add_suite(NAME SOURCES file… [GOLDEN folder])")
   elseif(NOT TARGET bayescheck::suite)
     message(FATAL_ERROR "bayescheck_add_suite needs find_package(bayescheck COMPONENTS suite), or "
-                        "under FetchContent GoogleMock, RapidCheck, CLI11 and nlohmann-json")
+                        "under FetchContent GoogleMock, RapidCheck, NLopt, CLI11 and nlohmann-json")
   endif()
   include(GNUInstallDirs)
   if(suite_GOLDEN)

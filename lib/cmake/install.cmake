@@ -34,5 +34,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gnuplot-nox | gnuplot, python3-numpy")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libeigen3-dev, libfmt-dev, libopenblas-pthread-dev, liblapacke-dev, libgmock-dev, librapidcheck-dev")
+    "libeigen3-dev, libfmt-dev, libopenblas-pthread-dev, liblapacke-dev, libgmock-dev, librapidcheck-dev, libnlopt-dev")
 include(CPack)

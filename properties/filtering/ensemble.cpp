@@ -114,17 +114,20 @@ PROPERTY(Ensemble, ConvergesAtRootN,
   const Oscillator problem;
   const auto exact = problem.exact();
   const Index runs = scaled_by_effort(150);
+  Curve replicates;
   const Curve errors = tabulate({20, 60, 200, 600, 2000}, [&](double members) {
-    double sum = 0;
-    for (Index run = 0; run < runs; ++run) {
+    Vector squares = Vector::Zero(runs);
+    for (double& sum : squares) {
       const auto history = problem.run(std::lround(members));
       for (std::size_t t = 0; t < Oscillator::steps; ++t) {
-        sum += (history[t].rowwise().mean() - exact[t].state.mean()).squaredNorm();
+        sum +=
+            (history[t].rowwise().mean() - exact[t].state.mean()).squaredNorm() / Oscillator::steps;
       }
+      replicates.push_back({members, std::sqrt(sum)});
     }
-    return std::sqrt(sum / static_cast<double>(runs * Oscillator::steps));
+    return std::sqrt(squares.mean());
   });
-  const double slope = judge_rate(errors, -0.5, {.decades = 2}).slope;
+  const double slope = expect_rate("slope", replicates, -0.5, {.decades = 2});
   for (std::size_t i = 2; i < errors.size(); ++i) {
     const Given given("N = " + to_text(errors[i].x));
     expect_close("local slope over the last decade", std::log10(errors[i].y / errors[i - 2].y),

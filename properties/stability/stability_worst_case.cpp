@@ -54,7 +54,7 @@ PROPERTY(Stability, ConditionNumber,
     expect_close("v = z·n against the paper's priors",
                  amplification(prior, darcy::smooth_potential(), turn),
                  distances(darcy::gaussian_priors(h), 2).ratio(), first_order);
-    for_all(10, [&] {
+    for_all({.random = 10, .search = 100}, [&] {
       const Matrix c =
           draw("c in v = c·(1, sin z, cos 2z)", gen::matrix(2, 3, gen::log_uniform(0.01, 1)));
       const auto v = [&](double z) -> Vector {

@@ -117,7 +117,7 @@ PROPERTY(Transport, SolversAgree,
   });
 
   // Enough points for the search to skip most pairs.
-  for_all(8, [] {
+  for_all({.random = 8, .search = 16}, [] {
     Random random(draw("seed", gen::integer(0, 1000)));
     const DiscreteMeasure a(random.normal(2, 500));
     const DiscreteMeasure b(draw("spread", gen::log_uniform(0.1, 10)) * random.normal(2, 400));

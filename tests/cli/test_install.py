@@ -56,7 +56,8 @@ def build_consumer(*options):
 
 def test_the_tarball_runs_every_claim_on_its_own_golden_data(packages):
     succeed("tar", "--extract", "--strip-components=1", "--file", *packages.glob("*.tar.gz"))
-    result = succeed("bin/bayescheck", "verify", "--json", "--report", "r").json
+    result = succeed("bin/bayescheck", "verify", "--effort", "quick", "--json", "--report",
+                     "r").json
     assert len(result["claims"]) > 70 and Path("r/index.html").exists()
     Path("share/bayescheck/golden/nile.json").unlink()
     assert Run("bin/bayescheck", "verify").refused("share/bayescheck/golden/nile.json: is missing")
@@ -96,20 +97,27 @@ def test_the_tutorial_as_a_project_of_its_own(prefix):
     succeed(sys.executable, golden.with_name("generate.py"))
     assert golden.read_text() == committed
     build("my theory", f"-DCMAKE_PREFIX_PATH={prefix}")
-    assert "0 tests failed out of 3" in succeed("ctest", "--test-dir", "build").out
+    assert "0 tests failed out of 5" in succeed("ctest", "--test-dir", "build").out
 
     for index in range(2):
         run = succeed("build/my_claims", "verify", "--json", env=shard(index, 2))
         Path(f"{index}.json").write_text(run.out)
     merged = succeed("build/my_claims", "merge", "0.json", "1.json", "--json", "--report", ".").json
-    assert len(merged["claims"]) == 3 and 0.9e-6 < merged["false_alarm"] <= 1e-6
+    assert len(merged["claims"]) == 5 and 0.9e-6 < merged["false_alarm"] <= 1e-6
     assert "<h1>my_claims: pass" in Path("index.html").read_text()
     assert Run("build/my_claims", "distance", "--report", ".").refused("my_claims: ")
     assert "<h1>my_claims: no verdict" in Path("index.html").read_text()
 
     golden.write_text(committed.replace("300.0", "300.1"))
     failed = Run("ctest", "--test-dir", "build", "--output-on-failure")
-    assert "1 tests failed out of 3" in failed.out and " claims.cpp:" in failed.out
+    assert "1 tests failed out of 5" in failed.out and " claims.cpp:" in failed.out
+
+    source = Path("my theory/claims.cpp")
+    source.write_text(source.read_text().replace("std::sqrt(0.75)", "0.9"))
+    succeed("cmake", "--build", "build")
+    (shown,) = re.findall(r"```text\n(FAIL.*?)```", (ROOT / "docs/suite.md").read_text(), re.S)
+    printed = Run("build/my_claims", "verify", "Conjugate.Contracts").out
+    assert all(part.strip() in printed for part in re.split("[…\n]", shown)), printed
 
 
 def test_a_suite_without_golden_data_and_its_mistakes(prefix):
@@ -147,4 +155,4 @@ def test_fetch_content_builds_a_suite_and_none_of_ours():
     build_consumer(*FETCH)
     assert fetched_targets() == {"bayescheck_numerics", "bayescheck", "bayescheck_gtest",
                                  "bayescheck_suite"}
-    assert "0 tests failed out of 3" in succeed("ctest", "--test-dir", "build").out
+    assert "0 tests failed out of 5" in succeed("ctest", "--test-dir", "build").out

@@ -50,6 +50,23 @@ COUNTEREXAMPLE(Conjugate, ConflictAmplifies,
   record({.title = "Amplification", .x = {"y"}, .y = {"W'/W"}, .series = {{"observed", ratios}}});
 }
 
+void expect_priors_to_come_closer(double furthest_datum) {
+  const double y = draw("y", gen::real(-2, 2));
+  assume(std::abs(y) <= furthest_datum);
+  const Gaussian a(0, square(draw("one sd", gen::real(0.01, 3))));
+  const Gaussian b(0, square(draw("the other", gen::real(0.01, 3))));
+  expect_at_most("W'", wasserstein(conjugate_posterior(a, y, 1), conjugate_posterior(b, y, 1), 2),
+                 wasserstein(a, b, 2), absolute(1e-14));
+}
+
+PROPERTY(Conjugate, Contracts, .statement = "A datum near their mean brings two priors closer.") {
+  for_all(100, [] { expect_priors_to_come_closer(std::sqrt(0.75)); });
+}
+
+COUNTEREXAMPLE(Conjugate, NeedsANearDatum, .statement = "A datum at 0.9 is too far for that.") {
+  expect_counterexample("W' ≤ W", 100, [] { expect_priors_to_come_closer(0.9); });
+}
+
 OUTLINE(.headlines = {{"Conjugate.ConflictAmplifies", "Conflict makes the prior matter"}},
         .subjects = {{"One Gaussian datum",
                       {"Conjugate"},

@@ -10,6 +10,8 @@
 
 #include <Eigen/Core>
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
 #include <limits>
 
@@ -35,6 +37,11 @@ inline constexpr double epsilon = std::numeric_limits<double>::epsilon();
 /// x².
 constexpr double square(double x) {
   return x * x;
+}
+
+/// log(eᵃ + eᵇ), without overflow.
+inline double log_sum(double a, double b) {
+  return a == b ? a + std::log(2.0) : std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
 }
 
 /// A number as a point of ℝ¹, or as a 1×1 matrix.

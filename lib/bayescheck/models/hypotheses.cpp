@@ -1,4 +1,5 @@
 #include <bayescheck/core/detail/require.hpp>
+#include <bayescheck/measure/mixture.hpp>
 #include <bayescheck/models/hypotheses.hpp>
 #include <bayescheck/models/sharpness.hpp>
 
@@ -97,11 +98,7 @@ Perturbation<LineMeasure> distant_exponentials(double n, double h, bool restored
 
 Density two_bumps(double sd) {
   Require("two_bumps").positive("sd", sd);
-  const auto log_density = [=](double x) {
-    return -square((std::abs(x) - 1) / sd) / 2 +
-           std::log1p(std::exp(-2 * std::abs(x) / square(sd)));
-  };
-  return {log_density, {-infinity, -1, 0, 1, infinity}};
+  return Mixture{Vector::Ones(2), Vector{{-1, 1}}, Vector::Constant(2, sd)}.density();
 }
 
 }  // namespace bayescheck

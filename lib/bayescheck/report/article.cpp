@@ -89,12 +89,15 @@ std::string check_row(const Check& check) {
                          escape_markup(check.where));
   }
   constexpr std::array relations{"", "≤ ", "≥ ", "&lt; ", "&gt; "};
+  const auto side = [&](double x) {  // a result file has null for both, but no NaN passes
+    return check.passed && std::isnan(x) ? "infinite" : to_text(x, 11);
+  };
   const bool has_tolerance = check.relation == Relation::close || check.tolerance != 0;
   return fmt::format(
       "<tr class=\"{}\"><td>{}</td><td>{}{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n",
       check.passed ? "pass" : "fail", label, relations.at(static_cast<std::size_t>(check.relation)),
-      to_text(check.predicted, 11), to_text(check.observed, 11),
-      has_tolerance ? to_text(check.tolerance, 2) : "", load_bar(check));
+      side(check.predicted), side(check.observed), has_tolerance ? to_text(check.tolerance, 2) : "",
+      load_bar(check));
 }
 
 std::string check_table(const Section& section) {

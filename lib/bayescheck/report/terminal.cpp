@@ -17,12 +17,13 @@ std::string indented(const std::string& text) {
   return result;
 }
 
-std::string to_terminal(const Section& section, std::string_view label) {
+std::string to_terminal(const Section& section, std::string_view label, std::string_view work) {
   const bool failed = section.outcome == Outcome::fail;
   std::string text =
-      fmt::format("{}  {:<42} {:<11} {:5.1f} s\n", failed ? "FAIL" : name_of(section.outcome),
-                  section.title, label, section.seconds);
+      fmt::format("{}  {:<42} {:<11} {:5.1f} s{}{}\n", failed ? "FAIL" : name_of(section.outcome),
+                  section.title, label, section.seconds, work.empty() ? "" : "  ", work);
   if (failed) return text + indented(section.statement + "\n" + section.failure);
+  text += indented(section.text);
   for (const Figure& figure : section.figures) {
     text += indented(fmt::format("{:<52} {}", figure.label, to_text(figure.value, figure.digits)));
   }

@@ -7,7 +7,7 @@
 namespace bayescheck {
 
 /// A section's outcome with its figures or, if it failed, with why. The label follows its title.
-std::string to_terminal(const Section& section, std::string_view label);
+std::string to_terminal(const Section& section, std::string_view label, std::string_view work);
 
 std::string indented(const std::string& text);
 

@@ -29,11 +29,6 @@ void check_exponents(const Require& require, double p, double q, double beta) {
   require.that(beta > 0 && beta <= 1, "beta", beta, "in (0, 1]");
 }
 
-// log(eᵃ + eᵇ)
-double log_sum(double a, double b) {
-  return std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
-}
-
 }  // namespace
 
 double bounded_metric_bound(const BoundedMetric& given, double prior_distance) {

@@ -1,84 +1,144 @@
 #include <bayescheck/suite/claim.hpp>
 #include <bayescheck/suite/detail/context.hpp>
+#include <bayescheck/suite/detail/loop.hpp>
 
 #include <fmt/format.h>
-#include <gtest/gtest-spi.h>
-#include <rapidcheck/detail/TestListenerAdapter.h>
+#include <gtest/gtest.h>
 
 #include <algorithm>
-#include <optional>
+#include <cmath>
 #include <utility>
 
 namespace bayescheck {
 namespace {
 
-struct Trial {
-  Ledger ledger;
-  std::vector<std::string> errors;  // failed EXPECT_… and exceptions
+constexpr Index search_for_each_case = 20;
 
-  [[nodiscard]] bool passed() const { return ledger.passed() && errors.empty(); }
-};
+struct HypothesisMissed {};  // no std::exception, which the code under test might catch
 
-// Runs one case apart from the claim's own ledger and from GoogleTest's results.
-Trial try_case(Context& context, const std::function<void()>& body) {
-  const std::size_t outer_givens = context.givens.size();
-  Ledger outer_ledger = std::exchange(context.ledger, {});
-  Trial trial;
-  testing::TestPartResultArray parts;
-  try {
-    const testing::ScopedFakeTestPartResultReporter reporter(&parts);
-    body();
-  } catch (const std::exception& error) {
-    trial.errors.push_back(std::string("exception: ") + error.what());
-  } catch (...) {
-    trial.errors.emplace_back("an exception that is no std::exception; use expect_… and not RC_…");
+Index search_of(const Cases& cases) {
+  if (cases.random < 1) throw std::logic_error("a loop needs at least one case");
+  if (cases.search.value_or(0) < 0) throw std::logic_error("a search needs 0 cases or more");
+  return cases.search.value_or(search_for_each_case * cases.random);
+}
+
+void fail_at(const std::source_location& at, const std::string& message) {
+  ADD_FAILURE_AT(at.file_name(), static_cast<int>(at.line())) << message;
+}
+
+// Why a loop in which every case holds has still shown nothing.
+void fail_if_vacuous(const Loop& loop, Index cases, const std::source_location& at) {
+  const CaseCounts& counts = loop.counts();
+  if (counts.discarded > 0 && std::cmp_less(counts.counted, cases)) {
+    fail_at(at, fmt::format("assume leaves too few cases: {} of the {} that are needed, beside {} "
+                            "that miss a hypothesis. Generate cases that meet it",
+                            counts.counted, cases, counts.discarded));
+  } else if (counts.counted == 0) {
+    fail_at(at, "no case of this loop asserts anything with an expect_…");
   }
-  for (int i = 0; i < parts.size(); ++i) {
-    const testing::TestPartResult& part = parts.GetTestPartResult(i);
-    if (!part.failed()) continue;
-    trial.errors.push_back(
-        fmt::format("{}:{}: {}", part.file_name(), part.line_number(), part.message()));
+  for (const Assertion& assertion : loop.held().assertions()) {
+    if (assertion.has_finite_bound) continue;
+    fail_at(at, assertion.label + ": the bound is infinite in every case, so it may have "
+                                  "overflowed. Compare logarithms, or use expect_equal");
   }
-  for (std::string& error : trial.errors) {
-    error += "\n  smallest failing case: " + context.describe_case();
+}
+
+// The opposite of a broken assertion, which therefore holds.
+Assertion refutation(Assertion broken) {
+  constexpr std::array opposites{Relation::above, Relation::above, Relation::below,
+                                 Relation::at_least, Relation::at_most};
+  if (broken.relation == Relation::close) {
+    broken.note = fmt::format("the gap between {} and {}", to_text(broken.observed),
+                              to_text(broken.predicted));
+    broken.observed = std::abs(broken.observed - broken.predicted);
+    broken.predicted = std::exchange(broken.tolerance, 0);
   }
-  trial.ledger = std::exchange(context.ledger, std::move(outer_ledger));
-  context.givens.resize(outer_givens);
-  return trial;
+  broken.relation = opposites.at(static_cast<std::size_t>(broken.relation));
+  broken.load = 1 / broken.load;
+  broken.passed = true;
+  broken.failed_cases = 0;
+  return broken;
 }
 
 }  // namespace
 
-void for_all(int cases, const std::function<void()>& body) {
+void for_all(const Cases& cases, const std::function<void()>& body, std::source_location at) {
   Context& context = running();
-  context.forbid_in_property("for_all");
-  if (cases < 1) throw std::logic_error("for_all needs at least one case");
-  const rc::detail::TestParams parameters{.seed = context.random.bits(),
-                                          .maxSuccess = static_cast<int>(scaled_by_effort(cases))};
+  const Index search = search_of(cases);
+  const Index random = scaled_by_effort(cases.random);
+  Loop loop(context, body, [](Trial::Result result) { return result > Trial::Result::holds; });
+  const std::optional<Trial> failure =
+      loop.run(context.random.bits(), random, search > 0 ? scaled_by_effort(search) : 0);
+  context.result.cases += loop.counts();
+  for (const Assertion& assertion : loop.held().assertions()) context.ledger.add(assertion);
+  if (!failure) return fail_if_vacuous(loop, random, at);
 
-  // RapidCheck accepts every shrink that still fails, so the last failure is the smallest.
-  std::optional<Trial> smallest_failure;
-  const auto property = [&] {
-    Trial trial = try_case(context, body);
-    const bool passed = trial.passed();
-    if (!passed) {
-      smallest_failure = std::move(trial);
-    } else if (!smallest_failure) {
-      for (const Check& check : trial.ledger.checks()) context.ledger.add(check);
-    }
-    return passed;
-  };
-  context.in_property = true;
-  rc::detail::TestListenerAdapter silence;
-  rc::detail::checkProperty(rc::detail::toProperty(property), {}, parameters, silence, {});
-  context.in_property = false;
-
-  if (!smallest_failure) return;
-  for (Check check : smallest_failure->ledger.checks()) {
-    if (!check.passed) check.where = "smallest failing case: " + check.where;
-    context.ledger.add(check);
+  if (failure->result <= Trial::Result::holds) {
+    fail_at(at, "a case failed, but not when it was run again. The body may depend only on draws");
   }
-  for (const std::string& error : smallest_failure->errors) ADD_FAILURE_AT(nullptr, 0) << error;
+  for (Assertion assertion : failure->ledger.assertions()) {
+    if (!assertion.passed) assertion.where = "smallest failing case: " + assertion.where;
+    context.ledger.add(assertion);
+  }
+  for (const std::string& error : failure->errors) ADD_FAILURE_AT(nullptr, 0) << error;
+}
+
+void for_all(int cases, const std::function<void()>& body, std::source_location at) {
+  for_all(Cases{.random = cases}, body, at);
+}
+
+void expect_counterexample(const Label& statement, const Cases& cases,
+                           const std::function<void()>& body) {
+  Context& context = running();
+  const Index search = search_of(cases);
+  Random pinned(context.experiment_seed, context.result.info.id + " " + statement.text);
+  Loop loop(context, body, [](Trial::Result result) { return result == Trial::Result::broken; });
+  const Effort effort = std::exchange(context.effort, Effort::standard);
+  const std::optional<Trial> found = loop.run(pinned.bits(), cases.random, search);
+  context.effort = effort;
+  context.result.cases += loop.counts();
+  if (!found || found->result != Trial::Result::broken) {
+    return fail_at(
+        statement.location,
+        fmt::format("no counterexample to {} is found in {} cases.{}", statement.text,
+                    loop.counts().counted + loop.counts().searched,
+                    loop.errors() == 0 ? ""
+                                       : fmt::format(" {} end in an exception, a NaN or a failed "
+                                                     "EXPECT_…, and those are none.",
+                                                     loop.errors())));
+  }
+  Assertion refuted =
+      refutation(*std::ranges::find_if(found->ledger.assertions(), [](const Assertion& assertion) {
+        return !assertion.passed && !misses_by_rounding(assertion);
+      }));
+  refuted.label = "a counterexample to " + statement.text + ": " + refuted.label;
+  context.ledger.add(refuted);
+  context.result.counterexamples.push_back(statement.text + " fails at " + refuted.where);
+  context.add_figure({statement.text, statement.text + " is broken by",
+                      std::abs(refuted.observed - refuted.predicted)});
+}
+
+void expect_counterexample(const Label& statement, int cases, const std::function<void()>& body) {
+  expect_counterexample(statement, Cases{.random = cases}, body);
+}
+
+void assume(bool hypothesis) {
+  LoopState& loop = running().inside_loop("assume");
+  if (hypothesis) return;
+  loop.is_discarded = true;
+  throw HypothesisMissed();
+}
+
+void plot_worst_case(const std::function<Plot()>& plot) {
+  Context& context = running();
+  LoopState& loop = context.inside_loop("plot_worst_case");
+  if (loop.last_inequality.empty()) {
+    throw std::logic_error("plot_worst_case must follow an inequality");
+  }
+  loop.plotted.insert(loop.last_inequality);
+  if (loop.plots_wanted && loop.plots_wanted(loop.last_inequality)) {
+    context.result.plots.push_back(plot());
+  }
 }
 
 void detail::note_drawn(const std::string& name, const std::string& value) {

@@ -3,6 +3,8 @@
 // Loops whose current values are printed with any failure inside them.
 
 #include <bayescheck/core/text.hpp>
+#include <bayescheck/report/plot.hpp>
+#include <bayescheck/suite/expect.hpp>
 #include <bayescheck/suite/generators.hpp>
 #include <bayescheck/suite/golden.hpp>
 
@@ -67,10 +69,37 @@ inline Each<double> each(const std::string& name, std::vector<double> values) {
 /// std::logic_error for any other file.
 Each<GoldenRow> golden_rows(const std::string& file);
 
-/// Runs the body on generated cases: this many at standard effort. RapidCheck shrinks a case in
-/// which an expect_… or EXPECT_… fails or an exception escapes, and the smallest is reported. It
-/// throws if it is nested, or has no cases.
-void for_all(int cases, const std::function<void()>& body);
+/// How many cases a loop takes at standard effort.
+struct Cases {
+  Index random;
+  std::optional<Index> search = std::nullopt;  ///< at most; by default 20 times as many, 0 for none
+};
+
+/// Runs the body on so many generated cases. From the best of those, a search then moves the real
+/// numbers towards breaking each inequality. A search is evidence, and no proof. A case in which an
+/// expect_… or EXPECT_… fails or an exception escapes is shrunk, and the smallest is reported.
+///
+/// A case that asserts nothing is replaced. The loop fails if none asserts anything, or if a bound
+/// is never finite. It throws if it is nested, or has no cases.
+void for_all(int cases, const std::function<void()>& body,
+             std::source_location at = std::source_location::current());
+void for_all(const Cases& cases, const std::function<void()>& body,
+             std::source_location at = std::source_location::current());
+
+/// Passes only if such a loop breaks an expect_… of the body, and records the shrunk case. An
+/// exception, a NaN or an inequality that misses by rounding is no counterexample. A search might
+/// miss, so this ignores the run's seed and effort, as an experiment does.
+void expect_counterexample(const Label& statement, int cases, const std::function<void()>& body);
+void expect_counterexample(const Label& statement, const Cases& cases,
+                           const std::function<void()>& body);
+
+/// A case that misses the hypothesis ends here, does not count, and is replaced. `for_all` fails if
+/// that leaves too few, as it may when less than one case in ten meets it.
+void assume(bool hypothesis);
+
+/// A picture for the report, of the case that comes nearest to breaking the inequality just before
+/// this call, or that breaks the loop. `plot` is called for that case alone.
+void plot_worst_case(const std::function<Plot()>& plot);
 
 namespace detail {
 void note_drawn(const std::string& name, const std::string& value);

@@ -2,7 +2,6 @@
 #include <bayescheck/suite/detail/context.hpp>
 
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
 namespace bayescheck {
@@ -23,11 +22,7 @@ Index scaled_by_effort(Index standard) {
 
 void record(std::string key, std::string label, double value, int digits) {
   running().forbid_in_property("record");
-  auto& figures = running().result.figures;
-  if (std::ranges::count(figures, key, &Figure::key) > 0) {
-    throw std::logic_error("the figure " + key + " is recorded twice");
-  }
-  figures.push_back({std::move(key), std::move(label), value, std::clamp(digits, 1, 17)});
+  running().add_figure({std::move(key), std::move(label), value, std::clamp(digits, 1, 17)});
 }
 
 void record(Plot plot) {
@@ -36,10 +31,11 @@ void record(Plot plot) {
 }
 
 void record_largest_ratio(const std::string& label) {
-  const auto& checks = running().ledger.checks();
-  const auto worst = std::ranges::find(checks, label, &Check::label);
-  record("largest_ratio", "largest observed/bound ratio",
-         worst == checks.end() ? not_a_number : worst->load, 4);
+  const Assertion* worst = running().ledger.find(label);
+  const bool is_first =
+      std::ranges::count(running().result.figures, "largest_ratio", &Figure::key) == 0;
+  record(is_first ? "largest_ratio" : "largest_ratio: " + label, label + ": largest observed/bound",
+         worst == nullptr ? not_a_number : worst->load, 4);
 }
 
 }  // namespace bayescheck

@@ -48,7 +48,8 @@ Index scaled_by_effort(Index standard);
 void record(std::string key, std::string label, double value, int digits = 6);
 void record(Plot plot);
 
-/// Records the largest observed/bound ratio of the checks with this label, as "largest_ratio".
+/// Makes a figure of the largest observed/bound ratio of the checks with this label. Its key is
+/// "largest_ratio" for a claim's first, and "largest_ratio: LABEL" for any other.
 void record_largest_ratio(const std::string& label);
 
 }  // namespace bayescheck

@@ -21,42 +21,73 @@ double share(double part, double whole) {
   return part == 0 ? 0 : part / whole;
 }
 
-void submit(const Label& label, Check check) {
+void submit(const Label& label, Assertion assertion) {
   Context& context = running();
-  check.label = label.text + check.label;
-  check.failed_cases = check.passed ? 0 : 1;
-  check.location = fmt::format("{}:{}", label.location.file_name(), label.location.line());
-  if (check.where.empty()) check.where = context.describe_case();
-  context.ledger.add(check);
+  assertion.label = label.text + assertion.label;
+  assertion.failed_cases = assertion.passed ? 0 : 1;
+  assertion.location = fmt::format("{}:{}", label.location.file_name(), label.location.line());
+  if (assertion.where.empty()) assertion.where = context.describe_case();
+  if (context.loop && assertion.closeness) context.loop->last_inequality = assertion.label;
+  context.ledger.add(assertion);
 }
 
-Check compare(double observed, double predicted, double tolerance) {
-  const double gap = std::abs(observed - predicted);
-  return {.label = "",
-          .predicted = predicted,
-          .observed = observed,
-          .tolerance = tolerance,
-          .load = share(gap, tolerance),
-          .passed = gap <= tolerance && std::isfinite(tolerance)};
+// It is 0 between equal infinities.
+double gap_between(double a, double b) {
+  return a == b ? 0 : std::abs(a - b);
 }
 
-void expect_order(const Label& label, Relation relation, double observed, double bound,
-                  double slack) {
+Assertion compare(double observed, double predicted, double tolerance) {
+  const double gap = gap_between(observed, predicted);
+  return {{.label = "",
+           .predicted = predicted,
+           .observed = observed,
+           .tolerance = tolerance,
+           .load = share(gap, tolerance),
+           .passed = gap <= tolerance && std::isfinite(tolerance)}};
+}
+
+Assertion order(Relation relation, double observed, double bound, double slack) {
   const bool upper = relation == Relation::at_most || relation == Relation::below;
   const bool strict = relation == Relation::below || relation == Relation::above;
   const double small = upper ? observed : bound;
-  const double large = upper ? bound : observed;
-  const bool passed = std::isfinite(observed) && (strict ? small < large : small <= large + slack);
-  // A ratio means something only between numbers of one sign.
-  double load = passed ? 0 : infinity;
-  if (small >= 0 && large + slack > 0) load = small / (large + slack);
-  submit(label, {.label = "",
-                 .relation = relation,
-                 .predicted = bound,
-                 .observed = observed,
-                 .tolerance = slack,
-                 .load = load,
-                 .passed = passed});
+  const double large = (upper ? bound : observed) + slack;
+  Assertion assertion{
+      {.label = "",
+       .relation = relation,
+       .predicted = bound,
+       .observed = observed,
+       .tolerance = slack,
+       .passed = std::isfinite(slack) && (strict ? small < large : small <= large)}};
+  assertion.has_finite_bound = std::isfinite(bound);
+  // A ratio means something only between finite numbers of one sign. Elsewhere there is the gap.
+  if (small * std::copysign(1.0, large) > 0 && large != 0 && std::isfinite(small - large)) {
+    assertion.closeness = assertion.load = small > 0 ? small / large : large / small;
+  } else if (assertion.passed) {
+    assertion.closeness = std::isfinite(small - large) ? small - large : -infinity;
+  } else {
+    assertion.load = infinity;
+    assertion.closeness = std::isnan(small - large) ? infinity : 1 + (small - large);
+  }
+  return assertion;
+}
+
+// The same inequality, with the rest of the bound moved to the left. The whole one decides.
+Assertion share_of(const Term& term, const Assertion& whole) {
+  const double rest = whole.predicted + whole.tolerance - term.value;
+  const double used = whole.observed - rest;
+  Assertion assertion{{.label = ": share used of " + term.name,
+                       .relation = Relation::at_most,
+                       .predicted = term.value,
+                       .observed = used,
+                       .passed = true}};
+  assertion.is_share = true;
+  assertion.closeness = -infinity;
+  if (!(term.value > 0 && std::isfinite(used))) return assertion;
+  assertion.load = std::max(0.0, used / term.value);
+  // A negative share rises towards 0 if the term merely grows, and a negative used/rest if the term
+  // merely vanishes. Their sum does neither.
+  assertion.closeness = used / term.value + (used < 0 ? used / std::abs(rest) : 0);
+  return assertion;
 }
 
 }  // namespace
@@ -67,7 +98,9 @@ void expect_equal(const Label& label, double observed, double predicted) {
 
 void expect_close(const Label& label, double observed, double predicted,
                   const Tolerance& tolerance) {
-  submit(label, compare(observed, predicted, tolerance.around(predicted)));
+  Assertion assertion = compare(observed, predicted, tolerance.around(predicted));
+  assertion.has_finite_bound = std::isfinite(predicted);
+  submit(label, assertion);
 }
 
 void expect_close(const Label& label, const Matrix& observed, const Matrix& predicted,
@@ -78,35 +111,43 @@ void expect_close(const Label& label, const Matrix& observed, const Matrix& pred
                                        label.text, observed.rows(), observed.cols(),
                                        predicted.rows(), predicted.cols()));
   }
-  const auto nan_first = [](double gap) { return std::isnan(gap) ? infinity : std::abs(gap); };
+  const auto nan_first = [](double a, double b) {
+    return std::isnan(gap_between(a, b)) ? infinity : gap_between(a, b);
+  };
   Index i = 0;
   Index j = 0;
-  (observed - predicted).unaryExpr(nan_first).maxCoeff(&i, &j);
-  Check check =
-      compare(observed(i, j), predicted(i, j), tolerance.around(predicted.cwiseAbs().maxCoeff()));
+  observed.binaryExpr(predicted, nan_first).maxCoeff(&i, &j);
+  const auto is_finite = predicted.array().isFinite();
+  const double largest = is_finite.select(predicted.array().abs(), 0).maxCoeff();
+  Assertion check = compare(observed(i, j), predicted(i, j), tolerance.around(largest));
+  check.has_finite_bound = is_finite.any();
   if (predicted.size() > 1) check.note = fmt::format("entry [{}, {}]", i, j);
   submit(label, check);
 }
 
-void expect_at_most(const Label& label, double observed, double bound, const Tolerance& slack) {
-  expect_order(label, Relation::at_most, observed, bound, slack.around(bound));
+void expect_at_most(const Label& label, double observed, double bound, const Tolerance& slack,
+                    const std::vector<Term>& terms) {
+  Assertion whole = order(Relation::at_most, observed, bound, slack.around(bound));
+  if (!terms.empty()) whole.closeness.reset();
+  submit(label, whole);
+  for (const Term& term : terms) submit(label, share_of(term, whole));
 }
 
 void expect_at_least(const Label& label, double observed, double bound, const Tolerance& slack) {
-  expect_order(label, Relation::at_least, observed, bound, slack.around(bound));
+  submit(label, order(Relation::at_least, observed, bound, slack.around(bound)));
 }
 
 void expect_below(const Label& label, double observed, double bound) {
-  expect_order(label, Relation::below, observed, bound, 0);
+  submit(label, order(Relation::below, observed, bound, 0));
 }
 
 void expect_above(const Label& label, double observed, double bound) {
-  expect_order(label, Relation::above, observed, bound, 0);
+  submit(label, order(Relation::above, observed, bound, 0));
 }
 
 double expect_golden(const Label& column, const GoldenRow& row, double observed) {
   const GoldenCell& cell = row.answer(column.text);
-  Check check =
+  Assertion check =
       compare(observed, cell.value, cell.tolerance.value_or(Tolerance{}).around(cell.value));
   check.label = " (golden)";
   check.where = row.describe();
@@ -124,7 +165,7 @@ double expect_slope(const Label& label, const Curve& curve, double slope,
                             .towards = towards.value_or(slope > 0 ? Limit::zero : Limit::infinity),
                             .allow_noise = false};
   const RateResult rate = judge_rate(curve, slope, options);
-  Check check = compare(rate.worst_slope, slope, slope_tolerance);
+  Assertion check = compare(rate.worst_slope, slope, slope_tolerance);
   check.passed = rate.verdict == Verdict::pass;
   check.note = fmt::format("worst local slope from {} to {}; {}", to_text(rate.from, 3),
                            to_text(rate.to, 3), rate.reason);
@@ -137,6 +178,20 @@ double expect_slope(const Label& label, const Curve& curve, double slope,
   return rate.slope;
 }
 
+double expect_rate(const Label& label, const Curve& replicates, double slope,
+                   const RateOptions& options) {
+  running().forbid_in_property("expect_rate");
+  if (running().result.info.evidence != Evidence::experiment) {
+    throw std::logic_error("expect_rate needs a claim that declares Evidence::experiment");
+  }
+  const RateResult rate = judge_rate(replicates, slope, options);
+  Assertion check = compare(rate.slope, slope, options.tolerance);
+  check.passed = rate.verdict == Verdict::pass;
+  check.note = fmt::format("{}: {}", name_of(rate.verdict), rate.reason);
+  submit(label, check);
+  return rate.slope;
+}
+
 double level_for(int tests) {
   return running().statistical_budget().share(tests);
 }
@@ -144,7 +199,7 @@ double level_for(int tests) {
 void expect_passes(const Label& label, const TestResult& test) {
   running().statistical_budget().spend(test.level);
   const double limit = test.observed < test.expected ? test.lowest : test.highest;
-  Check check = compare(test.observed, test.expected, std::abs(limit - test.expected));
+  Assertion check = compare(test.observed, test.expected, std::abs(limit - test.expected));
   check.label = ": " + test.statistic;
   check.passed = test.passed();
   check.note = "level " + to_text(test.level, 3);
@@ -166,7 +221,7 @@ void expect_judged_right(const Label& label,
   if (judgement.draws > 0) running().statistical_budget();
   const auto passed =
       std::ranges::count(judgement.cases, CaseResult::Status::pass, &CaseResult::status);
-  Check check =
+  Assertion check =
       compare(static_cast<double>(passed), static_cast<double>(judgement.cases.size()), 0);
   check.label = ": problems passed";
   check.passed = check.passed && judgement.verdict == Verdict::pass;

@@ -1,8 +1,8 @@
 #pragma once
 
 // The assertions of a claim. Each records its predicted and observed values under a label, and the
-// worst case of each label goes into the report. A NaN fails every one. They all work inside
-// `for_all`, except the statistical ones.
+// worst case of each label goes into the report. Infinity is a value, but a NaN fails every one.
+// They all work inside `for_all`, except the statistical ones.
 
 #include <bayescheck/check/judgement.hpp>
 #include <bayescheck/stats/exact_tests.hpp>
@@ -36,8 +36,20 @@ void expect_close(const Label& label, double observed, double predicted,
 void expect_close(const Label& label, const Matrix& observed, const Matrix& predicted,
                   const Tolerance& tolerance);
 
+/// One of the summands of a bound.
+struct Term {
+  std::string name;
+  double value;
+};
+
 /// ≤, ≥, < and >. The slack is for rounding, where a bound can be attained.
-void expect_at_most(const Label& label, double observed, double bound, const Tolerance& slack = {});
+///
+/// One term of a bound often attains it in a trivial case, so that observed/bound says nothing of
+/// the others. If the terms are named, the search climbs the share used of each, which is (observed
+/// − the rest of the bound)/term, and the largest are recorded. A share above 0 shows that the
+/// bound is false without that term.
+void expect_at_most(const Label& label, double observed, double bound, const Tolerance& slack = {},
+                    const std::vector<Term>& terms = {});
 void expect_at_least(const Label& label, double observed, double bound,
                      const Tolerance& slack = {});
 void expect_below(const Label& label, double observed, double bound);
@@ -51,6 +63,12 @@ double expect_golden(const Label& column, const GoldenRow& row, double observed)
 /// does.
 double expect_slope(const Label& label, const Curve& curve, double slope,
                     std::optional<Limit> towards = std::nullopt);
+
+/// The same for errors that are random, with several replicates at each x. It passes if
+/// `judge_rate` does, and returns the observed slope. That rule has no exact level, so this throws
+/// unless the claim declares Evidence::experiment.
+double expect_rate(const Label& label, const Curve& replicates, double slope,
+                   const RateOptions& options = {});
 
 /// The level for each of `tests` equal parts of this claim's share of the false-alarm budget. It
 /// and `expect_passes` throw unless the claim declares Evidence::statistical.

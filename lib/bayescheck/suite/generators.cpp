@@ -1,5 +1,6 @@
 #include <bayescheck/core/detail/require.hpp>
 #include <bayescheck/core/text.hpp>
+#include <bayescheck/suite/detail/cube.hpp>
 #include <bayescheck/suite/generators.hpp>
 
 #include <algorithm>
@@ -35,14 +36,24 @@ Reals simpler_than(double x, const Reals& marks) {
   return result;
 }
 
-// `place` maps [0, 1] onto the range. One value in eight is a landmark.
-rc::Gen<double> real_by(double lowest, double highest, const RealFunction& place) {
+// The inverse of std::lerp, in [0, 1]; NaN if the range is one point. Halves cannot overflow.
+double fraction(double lowest, double highest, double x) {
+  return (x / 2 - lowest / 2) / (highest / 2 - lowest / 2);
+}
+
+// `place` maps [0, 1] onto the range, and `locate` back. One value in eight is a landmark.
+rc::Gen<double> real_by(double lowest, double highest, const RealFunction& place,
+                        const RealFunction& locate) {
   return [=, marks = landmarks(lowest, highest)](rc::Random random, int /*size*/) {
+    const auto at = [&](double u) { return std::clamp(place(u), lowest, highest); };
     const bool on_landmark = random.next() % 8 == 0;
     const std::uint64_t bits = random.next();
-    const double x =
-        on_landmark ? marks[bits % marks.size()]
-                    : std::clamp(place(static_cast<double>(bits >> 11) * 0x1p-53), lowest, highest);
+    double x =
+        on_landmark ? marks[bits % marks.size()] : at(static_cast<double>(bits >> 11) * 0x1p-53);
+    if (const double u = locate(x); AtCubePoint::current != nullptr && !std::isnan(u)) {
+      const double wanted = AtCubePoint::current->try_emplace(bits, u).first->second;
+      if (wanted != u) x = at(wanted);
+    }
     return rc::shrinkable::shrinkRecur(
         x, [marks](double value) { return rc::seq::fromContainer(simpler_than(value, marks)); });
   };
@@ -65,16 +76,20 @@ rc::Gen<double> real(double lowest, double highest) {
   const Require require("gen::real");
   require.finite("lowest", lowest);
   require.at_least("highest", highest, lowest);
-  return real_by(lowest, highest, [=](double u) { return std::lerp(lowest, highest, u); });
+  return real_by(
+      lowest, highest, [=](double u) { return std::lerp(lowest, highest, u); },
+      [=](double x) { return fraction(lowest, highest, x); });
 }
 
 rc::Gen<double> log_uniform(double lowest, double highest) {
   const Require require("gen::log_uniform");
   require.positive("lowest", lowest);
   require.at_least("highest", highest, lowest);
-  return real_by(lowest, highest, [=](double u) {
-    return std::exp(std::lerp(std::log(lowest), std::log(highest), u));
-  });
+  const double first = std::log(lowest);
+  const double last = std::log(highest);
+  return real_by(
+      lowest, highest, [=](double u) { return std::exp(std::lerp(first, last, u)); },
+      [=](double x) { return fraction(first, last, std::log(x)); });
 }
 
 rc::Gen<Vector> vector(Index size, const rc::Gen<double>& entry) {
@@ -99,6 +114,21 @@ rc::Gen<Matrix> covariance(Index size, const rc::Gen<double>& scale) {
     return factor.lazyProduct(factor.transpose());
   };
   return rc::gen::apply(assemble, reals(size * (size - 1) / 2, real(-1, 1)), reals(size, scale));
+}
+
+rc::Gen<Vector> probabilities(Index size, const rc::Gen<double>& weight) {
+  Require("gen::probabilities").some("size", size);
+  return rc::gen::map(vector(size, weight), [](Vector weights) -> Vector {
+    Require("gen::probabilities").non_negative("weight", weights);
+    if (weights.isZero(0)) weights.setOnes();
+    return weights / weights.sum();
+  });
+}
+
+rc::Gen<Mixture> mixture(Index components, const rc::Gen<double>& mean, const rc::Gen<double>& sd,
+                         const rc::Gen<double>& weight) {
+  return rc::gen::construct<Mixture>(probabilities(components, weight), vector(components, mean),
+                                     vector(components, sd));
 }
 
 rc::Gen<DiscreteMeasure> measure(Index dimension, Index most_atoms,

@@ -1,5 +1,4 @@
 #include <bayescheck/core/detail/require.hpp>
-#include <bayescheck/core/quadrature.hpp>
 #include <bayescheck/core/text.hpp>
 #include <bayescheck/measure/detail/panels.hpp>
 
@@ -149,11 +148,26 @@ double Panel::share_from(End end, double x) const {
   return std::clamp(t * mean(t) / mean(1), 0.0, 1.0);
 }
 
+// Newton's method, kept within a bracket. It starts from the answer for an exponential density.
 double Panel::point_from(End end, double share) const {
-  const Chebyshev mean = (end == End::lower ? shape : shape.reflected()).running_mean();
+  const Chebyshev density = end == End::lower ? shape : shape.reflected();
+  const Chebyshev mean = density.running_mean();
   const double target = share * mean(1);
-  const double t = find_root([&](double s) { return s * mean(s) - target; },
-                             share * smallest_sample, std::min(1.0, share / smallest_sample));
+  const double growth = density(1) / density(0) - 1;
+  double t = std::log1p(share * growth) / std::log1p(growth);
+  double below = share * smallest_sample;
+  double above = std::min(1.0, share / smallest_sample);
+  if (!(t >= below && t <= above)) t = share;
+  while (above - below > 2 * epsilon * above + std::numeric_limits<double>::min()) {
+    const double excess = t * mean(t) - target;
+    const double step = excess / density(t);
+    (excess < 0 ? below : above) = t;
+    if (std::abs(step) <= 1e-9 * t) {  // its error is the square of that
+      t = std::clamp(t - step, below, above);
+      break;
+    }
+    t = t - step > below && t - step < above ? t - step : std::midpoint(below, above);
+  }
   return end == End::lower ? lower + t * (upper - lower) : upper - t * (upper - lower);
 }
 

@@ -10,27 +10,36 @@
 namespace bayescheck {
 namespace {
 
-std::pair<bool, double> severity(const Check& check) {
-  return {!check.passed, std::isnan(check.load) ? infinity : check.load};
+std::pair<bool, double> severity(const Assertion& assertion) {
+  const double closeness = assertion.closeness.value_or(assertion.load);
+  return {!assertion.passed, std::isnan(closeness) ? infinity : closeness};
 }
 
 }  // namespace
 
-void Ledger::add(const Check& check) {
-  const auto kept = std::ranges::find(checks_, check.label, &Check::label);
-  if (kept == checks_.end()) {
-    checks_.push_back(check);
+void Ledger::add(const Assertion& assertion) {
+  const auto kept = std::ranges::find(assertions_, assertion.label, &Check::label);
+  if (kept == assertions_.end()) {
+    assertions_.push_back(assertion);
     return;
   }
-  const std::uint64_t cases = kept->cases + check.cases;
-  const std::uint64_t failed_cases = kept->failed_cases + check.failed_cases;
-  if (severity(check) > severity(*kept)) *kept = check;
+  const std::uint64_t cases = kept->cases + assertion.cases;
+  const std::uint64_t failed_cases = kept->failed_cases + assertion.failed_cases;
+  const bool has_finite_bound = kept->has_finite_bound || assertion.has_finite_bound;
+  if (severity(assertion) > severity(*kept)) *kept = assertion;
   kept->cases = cases;
   kept->failed_cases = failed_cases;
+  kept->has_finite_bound = has_finite_bound;
 }
 
-bool Ledger::passed() const {
-  return std::ranges::all_of(checks_, &Check::passed);
+const Assertion* Ledger::find(const std::string& label) const {
+  const auto kept = std::ranges::find(assertions_, label, &Check::label);
+  return kept == assertions_.end() ? nullptr : &*kept;
+}
+
+bool misses_by_rounding(const Check& check) {
+  const double gap = std::abs(check.observed - check.predicted);
+  return check.relation != Relation::close && gap > 0 && gap < 1e-12 * std::abs(check.predicted);
 }
 
 std::string explain_failure(const Check& check) {
@@ -40,6 +49,9 @@ std::string explain_failure(const Check& check) {
                                  check.location, check.label, relation, to_text(check.predicted),
                                  to_text(check.observed), to_text(check.tolerance, 3));
   if (!check.note.empty()) text += "\n  " + check.note;
+  if (misses_by_rounding(check)) {
+    text += "\n  rounding could explain this: a bound that can be attained needs a slack";
+  }
   if (check.failed_cases > 1) {
     text += fmt::format("\n  {} of {} cases fail, and this is the worst", check.failed_cases,
                         check.cases);
@@ -57,9 +69,21 @@ std::string Context::describe_case() const {
 }
 
 void Context::forbid_in_property(std::string_view what) const {
-  if (!in_property) return;
+  if (!loop) return;
   throw std::logic_error(
       fmt::format("{} cannot be used inside for_all, which repeats its body", what));
+}
+
+LoopState& Context::inside_loop(std::string_view what) {
+  if (!loop) throw std::logic_error(fmt::format("{} can be used only inside for_all", what));
+  return *loop;
+}
+
+void Context::add_figure(Figure figure) {
+  if (std::ranges::count(result.figures, figure.key, &Figure::key) > 0) {
+    throw std::logic_error("the figure " + figure.key + " is recorded twice");
+  }
+  result.figures.push_back(std::move(figure));
 }
 
 FalseAlarmBudget& Context::statistical_budget() {

@@ -70,6 +70,10 @@ Fields claim_fields(ClaimResult& c) {
          Fields{
              {"seconds", &c.seconds, "", 0, between(c.seconds, 0, 1e9)},
              {"false_alarm", &c.false_alarm, "", 0, between(c.false_alarm, 0, 1)},
+             {"cases", &c.cases.counted, "", omissible},
+             {"discarded", &c.cases.discarded, "", omissible},
+             {"searched", &c.cases.searched, "", omissible},
+             {"counterexamples", &c.counterexamples, "", omissible},
              {"figures", list(c.figures, figure_fields)},
              {"values", group(c.figures, value_fields)},
              {"failures", &c.failures},

@@ -30,11 +30,19 @@ std::string describe_counts(const RunResult& run) {
                      skipped > 0 ? fmt::format(", {} skipped", skipped) : "");
 }
 
+std::string describe_cases(const CaseCounts& cases) {
+  if (cases.counted + cases.discarded == 0) return "";
+  std::string text = fmt::format("{} case{}", cases.counted, cases.counted == 1 ? "" : "s");
+  if (cases.discarded > 0) text += fmt::format(", {} discarded", cases.discarded);
+  if (cases.searched > 0) text += fmt::format(", {} searched", cases.searched);
+  return text;
+}
+
 Section to_section(const ClaimResult& claim) {
   const ClaimInfo& info = claim.info;
-  std::vector<std::string> about{std::string(name_of(info.kind)),
-                                 std::string(name_of(info.evidence)), info.source,
-                                 fmt::to_string(fmt::join(info.golden, ", "))};
+  std::vector<std::string> about{
+      std::string(name_of(info.kind)), std::string(name_of(info.evidence)), info.source,
+      fmt::to_string(fmt::join(info.golden, ", ")), describe_cases(claim.cases)};
   std::erase(about, "");
   return {
       .topic = info.topic(),
@@ -47,6 +55,7 @@ Section to_section(const ClaimResult& claim) {
       .failure = claim.outcome == Outcome::fail
                      ? fmt::format("{}\nreplay: {}", fmt::join(claim.failures, "\n"), claim.replay)
                      : "",
+      .text = fmt::to_string(fmt::join(claim.counterexamples, "\n")),
       .figures = claim.figures,
       .checks = claim.checks,
       .plots = claim.plots,
@@ -54,6 +63,13 @@ Section to_section(const ClaimResult& claim) {
 }
 
 }  // namespace
+
+CaseCounts& CaseCounts::operator+=(const CaseCounts& more) {
+  counted += more.counted;
+  discarded += more.discarded;
+  searched += more.searched;
+  return *this;
+}
 
 std::size_t RunResult::count(Outcome outcome) const {
   return std::ranges::count(claims, outcome, &ClaimResult::outcome);
@@ -69,7 +85,7 @@ Verdict RunResult::verdict() const {
 }
 
 std::string describe_claim(const ClaimResult& claim) {
-  return to_terminal(to_section(claim), name_of(claim.info.evidence));
+  return to_terminal(to_section(claim), name_of(claim.info.evidence), describe_cases(claim.cases));
 }
 
 std::string summarize(const RunResult& run) {

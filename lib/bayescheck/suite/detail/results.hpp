@@ -24,11 +24,22 @@ struct ClaimInfo : Declaration {
   [[nodiscard]] std::string name() const { return id.substr(id.find('.') + 1); }
 };
 
+/// The generated cases of a claim's loops.
+struct CaseCounts {
+  std::uint64_t counted = 0;    ///< random ones that assert something
+  std::uint64_t discarded = 0;  ///< random ones that miss a hypothesis
+  std::uint64_t searched = 0;
+
+  CaseCounts& operator+=(const CaseCounts& more);
+};
+
 struct ClaimResult {
   ClaimInfo info;
   Outcome outcome = Outcome::skip;
   double seconds = 0;
   double false_alarm = 0;
+  CaseCounts cases{};
+  std::vector<std::string> counterexamples{};  ///< that a search found
   std::vector<Figure> figures{};
   std::vector<Check> checks{};
   std::vector<Plot> plots{};

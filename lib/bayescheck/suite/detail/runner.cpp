@@ -88,6 +88,7 @@ void run_body(const Claim& claim, const RunOptions& options, const SuiteResource
   Context context{.result = result,
                   .effort = options.effort,
                   .random = Random(experiment ? options.experiment_seed : options.seed, info.id),
+                  .experiment_seed = options.experiment_seed,
                   .budget = std::nullopt,
                   .golden = suite.golden};
   if (info.evidence == Evidence::statistical) context.budget.emplace(suite.false_alarm_share);
@@ -100,14 +101,17 @@ void run_body(const Claim& claim, const RunOptions& options, const SuiteResource
     fail(fmt::format("exception: {}{}", error.what(), where.empty() ? "" : "\n  " + where));
   }
   running_context = nullptr;
-  for (const Check& check : context.ledger.checks()) {
-    if (!check.passed) fail(explain_failure(check));
+  for (const Assertion& assertion : context.ledger.assertions()) {
+    if (!assertion.passed) fail(explain_failure(assertion));
+    if (assertion.is_share) {
+      result.figures.push_back({assertion.label, assertion.label, assertion.load, 3});
+    }
+    result.checks.push_back(static_cast<const Check&>(assertion));
   }
   if (!testing::Test::HasFailure()) {
-    if (context.ledger.checks().empty()) fail("the claim asserts nothing");
+    if (result.checks.empty()) fail("the claim asserts nothing");
     fail_on_unused_golden(context);
   }
-  result.checks = context.ledger.checks();
   if (context.budget) result.false_alarm = context.budget->spent();
 }
 

@@ -82,7 +82,7 @@ PROPERTY(Stability, Continuity,
     }
     plot.series.push_back({"Gaussian, p = " + to_text(p), bell, Style::line});
     if (p == 2) plot.series.push_back({"uniform, p = 2", flat, Style::dashed});
-    if (p == 2) plot.series.push_back({"the same, with a cusp in L", rough});
+    if (p == 2) plot.series.push_back({"uniform, p = 2, and a cusp in L", rough});
   }
   record(plot);
 }

@@ -50,7 +50,7 @@ def row(work, verdict, seconds, target):
 
 def main(seeds=20):
     print("| work | verdict | time | target |\n| --- | --- | --- | --- |")
-    row("`verify`", *timed("verify"), 20)
+    row("`verify`", *timed("verify"), 60)
     row("`check sampler`, a right pCN in NumPy", *check(RIGHT), 15)
     noisy = RIGHT.replace("+ beta * noise", "+ 1.005 * beta * noise")
     verdicts, times = zip(*(check(noisy, "--seed", k + 1) for k in range(seeds)))

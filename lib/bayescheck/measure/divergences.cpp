@@ -35,47 +35,53 @@ double excess_over_log(double t) {
   return u * (t - 2 * series);
 }
 
-constexpr Divergence variation{"total_variation",
-                               [](const Masses& m) { return std::abs(m.gap) / 2; }, 1};
+double half_gap(const Masses& m) {
+  return std::abs(m.gap) / 2;
+}
 
-constexpr Divergence squared_hellinger{
-    "hellinger",
-    [](const Masses& m) { return square(m.gap / (std::sqrt(m.p) + std::sqrt(m.q))) / 2; }, 2};
+// (√p − √q)²/2
+double half_squared_root_gap(const Masses& m) {
+  return square(m.gap / (std::sqrt(m.p) + std::sqrt(m.q))) / 2;
+}
 
 // p·log(p/q) − p + q
-constexpr Divergence relative_entropy{"kl_divergence",
-                                      [](const Masses& m) {
-                                        if (m.p == 0) return m.q;
-                                        if (std::abs(m.log_ratio) > 1)
-                                          return m.p * m.log_ratio - m.gap;
-                                        return m.p * excess_over_log(-m.gap / m.p);
-                                      },
-                                      2};
+double entropy_gap(const Masses& m) {
+  if (m.p == 0) return m.q;
+  if (std::abs(m.log_ratio) > 1) return m.p * m.log_ratio - m.gap;
+  return m.p * excess_over_log(-m.gap / m.p);
+}
+
+constexpr Divergence variation{"total_variation", half_gap, 1};
+constexpr Divergence squared_hellinger{"hellinger", half_squared_root_gap, 2};
+constexpr Divergence relative_entropy{"kl_divergence", entropy_gap, 2};
 
 double sum_over_atoms(const Divergence& divergence, const DiscreteMeasure& mu,
                       const DiscreteMeasure& nu) {
   Require(divergence.name).size("the dimension of nu", nu.dimension(), mu.dimension());
-  // The given weights are exact, and so is a power of 2 that brings their sum near 1.
-  std::map<std::vector<double>, std::array<long double, 2>> atoms;
-  std::array<long double, 2> totals{};
-  for (int side = 0; const DiscreteMeasure* measure : {&mu, &nu}) {
-    const Vector& weights = measure->given_weights();
-    const int exponent = std::ilogb(weights.maxCoeff() / measure->weights().maxCoeff() * 0.75L);
-    for (const Index i : measure->support()) {
-      const auto point = measure->points().col(i);
-      const long double weight = std::ldexp(static_cast<long double>(weights[i]), -exponent);
-      atoms[{point.begin(), point.end()}].at(side) += weight;
-      totals.at(side) += weight;
-    }
-    ++side;
-  }
+  // The given weights are exact, and so is a power of 2 that brings their sums together.
+  const auto total_of = [](const DiscreteMeasure& measure) {
+    return measure.given_weights().cast<long double>().sum();
+  };
+  const long double total_mu = total_of(mu);
+  const long double scale = std::exp2(std::round(std::log2(total_mu / total_of(nu))));
+  const long double total_nu = scale * total_of(nu);
+  struct Weights {
+    long double mu = 0, nu = 0;
+  };
+  std::map<std::vector<double>, Weights> atoms;
+  const auto atom = [&](const auto& point) -> Weights& {
+    return atoms[{point.begin(), point.end()}];
+  };
+  for (const Index i : mu.support()) atom(mu.points().col(i)).mu += mu.given_weights()[i];
+  for (const Index i : nu.support()) atom(nu.points().col(i)).nu += scale * nu.given_weights()[i];
+
   long double surplus = 0;
-  for (const auto& [point, weights] : atoms) surplus += weights[0] - weights[1];
+  for (const auto& [point, weights] : atoms) surplus += weights.mu - weights.nu;
   long double sum = 0;
   for (const auto& [point, weights] : atoms) {
-    const long double p = weights[0] / totals[0];
-    const long double q = weights[1] / totals[1];
-    const long double gap = (weights[0] - weights[1] - q * surplus) / totals[0];
+    const long double p = weights.mu / total_mu;
+    const long double q = weights.nu / total_nu;
+    const long double gap = (weights.mu - weights.nu - q * surplus) / total_mu;
     const Masses masses{static_cast<double>(p), static_cast<double>(q), static_cast<double>(gap),
                         static_cast<double>(std::log(p / q))};
     if (masses.p + masses.q > 0) sum += divergence.term(masses);
@@ -110,18 +116,17 @@ double integrate_over_line(const Divergence& divergence, const Density& mu, cons
   const double value = to_within(noise, tolerance).value;
   if (is_infinite) return infinity;
 
-  for (const End end : {End::lower, End::upper}) {
-    const bool is_lower = end == End::lower;
-    const Panel& last = is_lower ? mu.panels().front() : mu.panels().back();
-    const double edge = is_lower ? last.lower : last.upper;
-    if (std::isinf(is_lower ? mu.knots().front() : mu.knots().back()) &&
-        mu.pdf(edge) > nu.pdf(edge) && term(edge) * (last.upper - last.lower) > tolerance) {
-      Require(divergence.name)
-          .fail(
-              "it may be infinite: the tail of mu still adds to it where that density underflows");
-    }
+  const auto still_adds = [&](double end_of_support, double edge, const Panel& last) {
+    return std::isinf(end_of_support) && mu.pdf(edge) > nu.pdf(edge) &&
+           term(edge) * (last.upper - last.lower) > tolerance;
+  };
+  const Panels& panels = mu.panels();
+  if (still_adds(mu.knots().front(), panels.front().lower, panels.front()) ||
+      still_adds(mu.knots().back(), panels.back().upper, panels.back())) {
+    Require(divergence.name)
+        .fail("it may be infinite: the tail of mu still adds to it where that density underflows");
   }
-  return is_infinite ? infinity : value;
+  return value;
 }
 
 // In suitable coordinates ν is standard, and μ has independent components with these means and sds.

@@ -97,6 +97,7 @@ void expect_counterexample(const Label& statement, const Cases& cases,
   const std::optional<Trial> found = loop.run(pinned.bits(), cases.random, search);
   context.effort = effort;
   context.result.cases += loop.counts();
+  if (found && !found->errors.empty()) return fail_at(statement.location, found->errors[0]);
   if (!found || found->result != Trial::Result::broken) {
     return fail_at(
         statement.location,

@@ -172,8 +172,7 @@ Trial Loop::shrink(Choices choices, Index cases) {
     simpler = simplest.shrinks();
   }
   context_.loop->plots_wanted = [](const std::string& /*label*/) { return true; };
-  if (!context_.loop->plotted.empty()) simplest.value();
-  return trial;
+  return context_.loop->plotted.empty() ? trial : simplest.value();
 }
 
 std::optional<Trial> Loop::run(std::uint64_t seed, Index cases, Index search) {

@@ -29,7 +29,7 @@ def test_the_search_breaks_the_twins_and_no_true_inequality():
     assert sum(failures.values()) == sum(twins)
 
 
-def test_random_cases_alone_break_no_twin_but_one():
+def test_as_many_random_cases_miss_most_twins():
     run = verify("Twin.*-*Jensen*:*Loewner*", "--json", env={"NO_SEARCH": "1"})
     assert run.code == 0 and all("searched" not in claim for claim in run.json["claims"])
 

@@ -97,7 +97,8 @@ TEST(Divergences, OfDensitiesFarApartOrWithOtherSupports) {
                    {-infinity, 0, infinity});
   };
   EXPECT_EQ(kl_divergence(student(1.5), normal), infinity);
-  EXPECT_ERROR(kl_divergence(student(2.01), normal), "it may be infinite");
+  EXPECT_EQ(kl_divergence(student(2), normal), infinity);
+  EXPECT_ERROR(kl_divergence(student(2.01), normal), "converges too slowly");
   // E x² = 1/2
   const Density light = student(4);
   EXPECT_CLOSE(kl_divergence(light, normal),

@@ -114,19 +114,28 @@ double integrate_over_line(const Divergence& divergence, const Density& mu, cons
   if (is_infinite) return infinity;
   const double tolerance = noise * (divergence.order == 1 ? 1 : noise + std::sqrt(rough) + rough);
   const double value = to_within(noise, tolerance).value;
-  if (is_infinite) return infinity;
+  return is_infinite ? infinity : value;
+}
 
-  const auto still_adds = [&](double end_of_support, double edge, const Panel& last) {
-    return std::isinf(end_of_support) && mu.pdf(edge) > nu.pdf(edge) &&
-           term(edge) * (last.upper - last.lower) > tolerance;
+// Whether one end of μ makes KL infinite. Quadrature cannot tell, since the density underflows
+// there.
+bool diverges_at(End end, const Density& mu, const Density& nu) {
+  const auto support = [=](const Density& law) {
+    return end == End::lower ? law.knots().front() : law.knots().back();
   };
-  const Panels& panels = mu.panels();
-  if (still_adds(mu.knots().front(), panels.front().lower, panels.front()) ||
-      still_adds(mu.knots().back(), panels.back().upper, panels.back())) {
-    Require(divergence.name)
-        .fail("it may be infinite: the tail of mu still adds to it where that density underflows");
-  }
-  return value;
+  const double outwards = end == End::lower ? -infinity : infinity;
+  if (support(nu) != outwards) return mu.log_pdf(std::nextafter(support(nu), outwards)) > -infinity;
+  if (support(mu) != outwards) return false;
+
+  const auto share_beyond = [&](double mass) {
+    const double x = end == End::lower ? mu.quantile(mass) : mu.upper_quantile(mass);
+    return mass * (mu.log_pdf(x) - nu.log_pdf(x));
+  };
+  const double furthest = share_beyond(1e-200);
+  if (!(furthest > 1e-14 * (1 + std::abs(share_beyond(0.01))))) return false;
+  if (furthest >= (1 - 1e-6) * share_beyond(1e-100)) return true;
+  Require(relative_entropy.name)
+      .fail("it converges too slowly: the tail of mu still adds to it at a mass of 1e-200");
 }
 
 // In suitable coordinates ν is standard, and μ has independent components with these means and sds.
@@ -208,11 +217,7 @@ double hellinger(const Density& mu, const Density& nu) {
 }
 
 double kl_divergence(const Density& mu, const Density& nu) {
-  // Quadrature would not see the part of μ that has underflowed.
-  for (const double edge : {nu.knots().front(), nu.knots().back()}) {
-    const double beyond = std::nextafter(edge, edge == nu.knots().front() ? -infinity : infinity);
-    if (std::isfinite(edge) && mu.log_pdf(beyond) > -infinity) return infinity;
-  }
+  if (diverges_at(End::lower, mu, nu) || diverges_at(End::upper, mu, nu)) return infinity;
   return integrate_over_line(relative_entropy, mu, nu);
 }
 

@@ -18,8 +18,9 @@ double total_variation(const DiscreteMeasure& mu, const DiscreteMeasure& nu);
 double hellinger(const DiscreteMeasure& mu, const DiscreteMeasure& nu);
 double kl_divergence(const DiscreteMeasure& mu, const DiscreteMeasure& nu);
 
-/// By quadrature. TV, H and √KL have the error of the densities' masses, about 1e-13. KL throws if
-/// it has not converged where μ underflows, since it may then be infinite.
+/// By quadrature. TV, H and √KL have the error of the densities' masses, about 1e-13. KL is
+/// infinite if what a tail adds to it does not fall between the masses 1e-100 and 1e-200, and
+/// throws if that falls too slowly.
 double total_variation(const Density& mu, const Density& nu);
 double hellinger(const Density& mu, const Density& nu);
 double kl_divergence(const Density& mu, const Density& nu);

@@ -23,7 +23,8 @@ def passed(name, *options):
 
 
 def test_the_search_breaks_the_twins_and_no_true_inequality():
-    failures = {name: sum(failed for failed, _ in runs) for name, runs in searches.results(2).items()}
+    results = searches.results(2)
+    failures = {name: sum(failed for failed, _ in runs) for name, runs in results.items()}
     twins = [count for name, count in failures.items() if name.startswith("Twin")]
     assert len(twins) >= 8 and sum(twins) >= 0.8 * 2 * len(twins)
     assert sum(failures.values()) == sum(twins)

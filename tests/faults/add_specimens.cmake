@@ -6,4 +6,7 @@ endif()
 string(REGEX MATCHALL "[^\n]+" names "${lines}")
 foreach(name IN LISTS names)
   add_test(zoo.${name} ${program} test ${effort} ${name})
+  if(name MATCHES "^distance")  # one is slow under the sanitizers, and must not start last
+    set_tests_properties(zoo.${name} PROPERTIES COST 50)
+  endif()
 endforeach()

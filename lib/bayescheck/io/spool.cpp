@@ -38,7 +38,8 @@ void Scratch::write(std::size_t offset, std::span<const std::byte> bytes) {
 
 void Spool::append(std::span<const double> numbers) {
   constexpr std::size_t most_in_memory = 1 << 22;
-  tail_.reserve(most_in_memory);  // pages that are never written take no memory
+  // Pages that are never written take no memory, but a small table need not even map them.
+  if (tail_.size() > 1000) tail_.reserve(most_in_memory);
   if (tail_.size() + numbers.size() > most_in_memory) {
     if (!file_) file_.emplace();
     file_->write(filed_ * sizeof(double), std::as_bytes(std::span(tail_)));

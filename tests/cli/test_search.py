@@ -95,7 +95,8 @@ def test_a_rate_from_replicates():
     ("FailsOnce", ["not when it was run again"]),
     ("RateOfAnExactClaim", ["Evidence::experiment"]),
     ("NoCounterexample", [f"no counterexample to {what} is found"
-                          for what in ("a truth", "a NaN", "an exception", "rounding")]),
+                          for what in ("a truth", "a NaN", "an exception", "a bad slack",
+                                       "rounding")]),
 ])
 def test_a_loop_that_shows_nothing_or_fails_says_why(claim, messages):
     run = verify(f"Red.{claim}")

@@ -27,6 +27,7 @@ constexpr Index cases_to_widen_a_break = 20;
 Result result_of(const Assertion& assertion) {
   if (assertion.passed) return Result::holds;
   if (std::isnan(assertion.observed) || std::isnan(assertion.predicted)) return Result::error;
+  if (!std::isfinite(assertion.tolerance)) return Result::error;  // it fails whatever its sides are
   return misses_by_rounding(assertion) ? Result::rounding : Result::broken;
 }
 

@@ -46,7 +46,7 @@ endif()
 # What bayescheck_add_suite links: the runner and the reports, with `verify`, `merge` and `main`.
 if(TARGET bayescheck_gtest AND nlohmann_json_FOUND AND CLI11_FOUND AND TARGET bayescheck::nlopt)
   sources_in(suite_sources bayescheck/io bayescheck/report bayescheck/suite cli)
-  list(FILTER suite_sources EXCLUDE REGEX "/generators.cpp$|/cli/commands/[^/]*$")
+  list(FILTER suite_sources EXCLUDE REGEX "/generators.cpp$|/io/protocol/|/cli/commands/[^/]*$")
   add_public_library(bayescheck_suite suite ${suite_sources})
   target_link_libraries(bayescheck_suite PUBLIC bayescheck_gtest fmt::fmt
     PRIVATE bayescheck::nlopt
@@ -56,8 +56,14 @@ endif()
 
 # An OBJECT library, since the linker would silently drop the commands from a static one.
 if(BAYESCHECK_BUILD_PROGRAM)
+  sources_in(protocol_sources bayescheck/io/protocol)
+  add_library(bayescheck_protocol STATIC ${protocol_sources})
+  target_link_libraries(bayescheck_protocol
+    PUBLIC bayescheck_suite nlohmann_json::nlohmann_json PRIVATE simdjson::simdjson)
+  batch_by_folder(bayescheck_protocol)
+
   sources_in(command_sources cli/commands)
   add_library(bayescheck_commands OBJECT ${command_sources})
-  target_link_libraries(bayescheck_commands PUBLIC bayescheck_suite nlohmann_json::nlohmann_json)
+  target_link_libraries(bayescheck_commands PUBLIC bayescheck_protocol)
   batch_by_folder(bayescheck_commands)
 endif()

@@ -49,8 +49,7 @@ if(benchmark_FOUND)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_executable(fuzz_parsers EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
-  target_link_libraries(fuzz_parsers PRIVATE -fsanitize=fuzzer bayescheck_suite
-                        nlohmann_json::nlohmann_json)
+  target_link_libraries(fuzz_parsers PRIVATE -fsanitize=fuzzer bayescheck_protocol)
 endif()
 
 file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)

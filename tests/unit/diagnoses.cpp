@@ -3,7 +3,7 @@
 #include "properties/subjects.hpp"
 #include "support.hpp"
 #include <bayescheck/check/calibration/detail.hpp>
-#include <bayescheck/check/engine/features.hpp>
+#include <bayescheck/check/engine/two_samples.hpp>
 #include <bayescheck/check/ensemble/detail.hpp>
 #include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/text.hpp>
@@ -131,7 +131,7 @@ TEST(Diagnosis, GivesATiltOnlyIfItHasThatShape) {
 TEST(Diagnosis, GivesTheQuantileThatDiffersMost) {
   const Vector reference = Vector::LinSpaced(1000, 1, 1000);
   const Vector capped = reference.cwiseMin(982);
-  const Finding upper = judging::quantile_gap(capped, reference, "x").first;
+  const Finding upper = judging::quantile_gap(capped, reference, "x");
   EXPECT_EQ(upper.check, "the 99.15% quantile of x");
   EXPECT_EQ(upper.expected, 992);
   EXPECT_EQ(upper.observed, 982);
@@ -177,7 +177,8 @@ TEST(Diagnosis, RanksTheTruthAmongAllOfAChain) {
       return {{"x", draws}, {"loglik", draws}};
     };
     const Fit fit{.truth = {{"x", truth}, {"loglik", truth}}, .chains = {chain(3000), chain(3001)}};
-    const judging::Scores scores = judging::Scorer(fit, false, 1e-6).score(fit);
+    Random random(1);
+    const judging::Tally scores = judging::FitRanker(fit, false, 1e-6).rank(fit, random);
     EXPECT_EQ(scores.observed_ranks.row(0).transpose(), Vector::Unit(10, bin));
     EXPECT_NEAR(scores.observed[0], std::clamp(truth - 7, 0.0, 1.0), bin == 5 ? 0.01 : 0);
     EXPECT_LE((scores.expected_ranks.array() - 0.1).abs().maxCoeff(), 0.02);
@@ -185,29 +186,11 @@ TEST(Diagnosis, RanksTheTruthAmongAllOfAChain) {
   }
 }
 
-TEST(Levels, TheTestsOfOneProblemShareItsLevel) {
-  const auto spent = [](const std::vector<TestResult>& tests) {
-    double sum = 0;
-    for (const TestResult& test : tests) sum += test.level;
-    return sum;
-  };
-  Random random(1);
-  for (const Index d : {1, 3}) {
-    const Matrix x = random.normal(d, 200);
-    const Matrix one = Matrix::Identity(d, d);
-    judging::Perturbations perturbations({x, one, one, Vector::Zero(d)}, one / 2, 1e-6);
-    perturbations.add(x);
-    EXPECT_CLOSE(spent(perturbations.tests(0.01)), 0.01, 1e-12);
-    EXPECT_LE(spent(judging::test_same_law(x, -x, judging::component_names(d), 0.01)), 0.01);
-  }
-}
-
 // The datum is so distant that the noise is under a hundred roundings of the increment.
 TEST(Levels, MissingPerturbationsShowBesideALargeIncrement) {
   const Matrix x = Random(1).normal(1, 200);
   judging::Perturbations perturbations({x, scalar(1), scalar(1), scalar(5e4)}, scalar(0.5), 1e-6);
-  perturbations.add(x / 2 + Matrix::Constant(1, 200, 2.5e4));
-  EXPECT_FALSE(std::ranges::all_of(perturbations.tests(1e-6), &TestResult::passed));
+  EXPECT_FALSE(perturbations.fit({x / 2 + Matrix::Constant(1, 200, 2.5e4)}));
 }
 
 }  // namespace

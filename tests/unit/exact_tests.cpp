@@ -72,34 +72,6 @@ TEST(Calibration, SymmetryUnderHeavyTails) {
   });
 }
 
-// It gives up whenever its last draw is large, as a clock might.
-struct Normals final : judging::Experiment {
-  explicit Normals(Random& source) : random(source) {}
-  void draw(Index count) override {
-    if (sample.ends.size() > 0 && sample.ends(sample.ends.size() - 1) > 1) throw OutOfBudget("");
-    const Matrix more = random.normal(1, count);
-    sample.append({more, more});
-  }
-  [[nodiscard]] std::vector<TestResult> tests(double share) const override {
-    return test_gaussian(sample.ends, Gaussian(0, 1), share);
-  }
-  judging::Outcome assess(const std::vector<TestResult>& tests) override {
-    if (all_pass(tests)) return {};
-    return {judging::finding_of(tests[0], "")};
-  }
-  Random& random;
-  Transitions sample;
-};
-
-TEST(Calibration, BatchesThatStopAtAnyTime) {
-  expect_calibrated([](Random& r) {
-    const auto begin = [&](judging::Trial& /*trial*/) { return std::make_unique<Normals>(r); };
-    return judging::examine({.cases = {{"one"}, {"two"}}, .begin = begin},
-                            {.alpha = level, .draws = 1000})
-               .verdict != Verdict::fail;
-  });
-}
-
 TEST(Power, APassExcludesWhatItSays) {
   const Gaussian law(0, 1);
   const auto said = test_gaussian(Matrix::Zero(1, 100), law, level);

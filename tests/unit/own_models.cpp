@@ -7,7 +7,7 @@
 namespace bayescheck {
 namespace {
 
-using judging::Miscalibration;
+using judging::Misfit;
 
 TEST(Betting, WealthIsTheMeanOfItsProducts) {
   BettingTest test(Vector{{0, -0.25}}, Vector{{0, 0.5}});
@@ -43,7 +43,7 @@ TEST(Calibration, MeanRanksAreThoseOfTheirDefinition) {
       location += weight * (1 + v) / 2;
       spread += weight * v * v;
     }
-    const Miscalibration found = Miscalibration::with_means(location, spread);
+    const Misfit found = Misfit::with_means(location, spread);
     EXPECT_NEAR(found.shift, shift, 1e-3);
     EXPECT_NEAR(found.scale, scale, 1e-3);
   }
@@ -52,8 +52,9 @@ TEST(Calibration, MeanRanksAreThoseOfTheirDefinition) {
 // For d = 2 the F law has the CDF x/(1 + x).
 TEST(Calibration, TheSlackOfTheChiSquaredGrowsWithTheDimension) {
   const auto allowed = [](Index d) {
-    const judging::Layout layout({{"x", Vector::Zero(d)}, {judging::chi_squared_name, 0}}, 1, "");
-    return judging::allowed_means(judging::bets_on(layout, {}, false)[2 * d], layout, 0.1);
+    const judging::FitRanker ranker({{{"x", Vector::Zero(d)}}, {}, scalar(0), scalar(1)}, true,
+                                    1e-6);
+    return judging::allowed_by_slack(ranker.features[judging::location_of(d)], ranker.layout, 0.1);
   };
   EXPECT_NEAR(allowed(2).highest, 1.01 / 1.82 - 0.5, 1e-12);
   EXPECT_NEAR(allowed(2).lowest, 1 / 2.21 - 0.5, 1e-12);

@@ -74,8 +74,8 @@ TEST(Reach, OfThePooledBets) {
     Fit fit{.truth = parameters};
     fit.truth.push_back({"loglik", 0});
     fit.chains = {fit.truth, fit.truth};
-    return std::ranges::count(judging::Scorer(fit, false, 1e-6).bets, "the parameters",
-                              [](const judging::Bet& bet) { return bet.rows.name; });
+    return std::ranges::count(judging::FitRanker(fit, false, 1e-6).features, "the parameters",
+                              [](const judging::Feature& feature) { return feature.rows.name; });
   };
   EXPECT_EQ(pools({{"a", 1}}), 0);
   EXPECT_EQ(pools({{"a", Vector::Ones(3)}}), 0);  // which has a pool under its own name
@@ -86,13 +86,18 @@ TEST(Reach, OfThePooledBets) {
 // Eight times the steps give 6 times the mean square jump, where 7.2 would be slow.
 TEST(Reach, AKernelCountsAsSlowUntilItsLongJumpsAreKnown) {
   const Matrix starts = Vector::LinSpaced(2000, 0, 1).transpose();
-  judging::Moves moves(starts);
-  moves.add({starts, starts.array() + 0.01}, false);
-  const Matrix few = starts.middleCols(1000, 5);
-  moves.add({few, few.array() + 0.01 * std::sqrt(6)}, true);
-  EXPECT_TRUE(moves.is_slow(0));
-  moves.add({starts, starts.array() + 0.01 * std::sqrt(6)}, true);
-  EXPECT_FALSE(moves.is_slow(0));
+  const auto jumping = [](const Matrix& from, double size) {
+    judging::Movement movement;
+    const Transitions moved{from, from.array() + size};
+    movement.add(moved, moved, 0);
+    return movement;
+  };
+  const judging::Movement usual = jumping(starts, 0.01);
+  EXPECT_TRUE(usual.is_slow(0));
+  EXPECT_FALSE(usual.levels_off(0, {}));
+  EXPECT_FALSE(usual.levels_off(0, jumping(starts.leftCols(5), 0.01 * std::sqrt(6))));
+  EXPECT_TRUE(usual.levels_off(0, jumping(starts, 0.01 * std::sqrt(6))));
+  EXPECT_FALSE(usual.levels_off(0, jumping(starts, 0.01 * std::sqrt(7))));
 }
 
 TEST(Reach, OfTheGaussianTestsDiagonals) {

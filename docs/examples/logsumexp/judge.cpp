@@ -33,13 +33,13 @@ Outcome run(const LogSumExp& subject, const Trial& trial) {
   auto finding = compare("the sum", scalar(observed), scalar(expected),
                          scalar(1 + std::abs(expected)), trial.tolerance);
   if (finding && observed == top) finding->fault = "only the largest counts";
-  return {finding};
+  return outcome_of(finding);
 }
 
 Examination examination(const LogSumExp& subject, Index size, const JudgeOptions& options) {
   return {.cases = cases(size, Random(options.seed, "logsumexp problems")),
           .fields = fields_in<LogSumExpProblem>,
-          .run = [=](Trial& trial) { return run(subject, trial); }};
+          .run = [=](Trial& trial) { return run(guarded(subject), trial); }};
 }
 
 }  // namespace

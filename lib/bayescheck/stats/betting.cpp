@@ -3,17 +3,19 @@
 #include <bayescheck/stats/detail/distributions.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <utility>
 
 namespace bayescheck {
 namespace {
 
 constexpr Require betting_requires("BettingTest");
 constexpr int stakes = 9;
-constexpr Index block = 64;  // so many factors of at least 0.1 cannot underflow
+constexpr Index block = 256;  // so many factors of at least 0.1 cannot underflow
 
-double stake(int j) {
-  return std::ldexp(0.9, -j);
+constexpr double stake(int j) {
+  return 0.9 / (1 << j);
 }
 
 Vector no_slack(Index features) {
@@ -26,32 +28,64 @@ Vector no_slack(Index features) {
 BettingTest::BettingTest(Index features) : BettingTest(no_slack(features), no_slack(features)) {}
 
 BettingTest::BettingTest(const Vector& lowest, const Vector& highest)
+    : BettingTest(lowest, highest, -Vector::Ones(lowest.size()), Vector::Ones(lowest.size())) {}
+
+BettingTest::BettingTest(const Vector& lowest, const Vector& highest, const Vector& least,
+                         const Vector& greatest)
     : lowest_(lowest),
       highest_(highest),
-      log_wealths_(Eigen::ArrayXXd::Zero(lowest_.size(), 2 * stakes)),
+      least_(least),
+      greatest_(greatest),
+      log_wealths_(Eigen::ArrayXXd::Zero(2 * Index{stakes}, lowest_.size())),
       sums_(no_slack(lowest_.size())),
       squares_(sums_) {
-  betting_requires.size("the size of highest", highest_.size(), lowest_.size());
-  for (const double limit : lowest_) betting_requires.between("lowest", limit, -1, 0);
-  for (const double limit : highest_) betting_requires.between("highest", limit, 0, 1);
+  betting_requires.size("the size of highest", highest.size(), lowest.size());
+  betting_requires.size("the size of least", least.size(), lowest.size());
+  betting_requires.size("the size of greatest", greatest.size(), lowest.size());
+  for (const double limit : lowest) betting_requires.between("lowest", limit, -1, 0);
+  for (const double limit : highest) betting_requires.between("highest", limit, 0, 1);
+  for (const double x : least) betting_requires.that(x >= -1 && x < 0, "least", x, "in [-1, 0)");
+  for (const double x : greatest)
+    betting_requires.that(x > 0 && x <= 1, "greatest", x, "in (0, 1]");
+}
+
+void BettingTest::bet(Index feature, const Eigen::Ref<const Matrix>& scores) {
+  const double lowest = lowest_[feature];
+  const double highest = highest_[feature];
+  const double least = least_[feature];
+  const double greatest = greatest_[feature];
+  std::array<double, stakes> on_rise{};
+  std::array<double, stakes> on_fall{};
+  on_rise.fill(1);
+  on_fall.fill(1);
+  const auto settle = [&] {
+    for (int j = 0; j < stakes; ++j) {
+      log_wealths_(j, feature) += std::log(std::exchange(on_rise[j], 1));
+      log_wealths_(stakes + j, feature) += std::log(std::exchange(on_fall[j], 1));
+    }
+  };
+  for (const double d : scores.row(feature)) {
+    if (d < least || d > greatest) betting_requires.between("a score", d, least, greatest);
+    // Each is at least −1, and has a mean of at most 0 under the hypothesis.
+    const double rise = (d - highest) / (highest - least);
+    const double fall = (lowest - d) / (greatest - lowest);
+    for (int j = 0; j < stakes; ++j) {
+      on_rise[j] *= 1 + stake(j) * rise;
+      on_fall[j] *= 1 + stake(j) * fall;
+    }
+    if (std::max(rise, fall) > 10) settle();  // or else the products could overflow
+    sums_[feature] += d;
+    squares_[feature] += d * d;
+  }
+  settle();
 }
 
 void BettingTest::add(const Matrix& scores) {
   betting_requires.size("the number of rows of the scores", scores.rows(), sums_.size());
-  for (const double score : scores.reshaped()) {
-    if (std::abs(score) > 1) betting_requires.between("a score", score, -1, 1);
-  }
   for (Index first = 0; first < scores.cols(); first += block) {
-    const auto d = scores.middleCols(first, std::min(block, scores.cols() - first)).array();
-    // Each is at least −1, and has a mean of at most 0 under the hypothesis.
-    const Eigen::ArrayXXd rise = (d.colwise() - highest_).colwise() / (1 + highest_);
-    const Eigen::ArrayXXd fall = (d.colwise() - lowest_).colwise() / (lowest_ - 1);
-    for (int j = 0; j < stakes; ++j) {
-      log_wealths_.col(j) += (1 + stake(j) * rise).rowwise().prod().log();
-      log_wealths_.col(stakes + j) += (1 + stake(j) * fall).rowwise().prod().log();
+    for (Index k = 0; k < scores.rows(); ++k) {
+      bet(k, scores.middleCols(first, std::min(block, scores.cols() - first)));
     }
-    sums_ += d.rowwise().sum();
-    squares_ += d.square().rowwise().sum();
   }
   count_ += scores.cols();
   const double top = log_wealths_.maxCoeff();
@@ -67,6 +101,10 @@ TestResult BettingTest::result(double level) const {
           .lowest = 0,
           .highest = -std::log(level),
           .level = level};
+}
+
+double BettingTest::log_wealth(Index feature) const {
+  return log_wealths_.col(feature).maxCoeff();
 }
 
 double BettingTest::mean(Index feature) const {
@@ -88,19 +126,20 @@ double BettingTest::excess(Index feature) const {
 double BettingTest::detectable(Index feature, double level, double replicates) const {
   static const double z = normal_upper_quantile(1 - stated_power);
   const double limit = std::log(static_cast<double>(log_wealths_.size()) / level);
-  const auto on_side = [&](double sign, double slack, int first) {
+  const auto on_side = [&](double sign, double slack, double worst, int first) {
     double least = infinity;
     for (int j = 0; j < stakes; ++j) {
-      const double lambda = stake(j) / (1 + slack);
+      const double lambda = stake(j) / (worst + slack);
       const double cost = lambda * (sign * mean(feature) - slack) -
-                          log_wealths_(feature, first + j) / static_cast<double>(count_);
+                          log_wealths_(first + j, feature) / static_cast<double>(count_);
       const double gain =
           cost + limit / replicates + z * lambda * sd(feature) / std::sqrt(replicates);
       if (gain < 0.5) least = std::min(least, slack + (1 - std::sqrt(1 - 2 * gain)) / lambda);
     }
     return least;
   };
-  return std::max(on_side(1, highest_[feature], 0), on_side(-1, -lowest_[feature], stakes));
+  return std::max(on_side(1, highest_[feature], -least_[feature], 0),
+                  on_side(-1, -lowest_[feature], greatest_[feature], stakes));
 }
 
 }  // namespace bayescheck

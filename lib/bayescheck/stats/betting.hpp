@@ -20,8 +20,13 @@ class BettingTest {
   /// Is every mean within its slack? Throws unless −1 ≤ lowest ≤ 0 ≤ highest ≤ 1.
   BettingTest(const Vector& lowest, const Vector& highest);
 
+  /// The same for scores that lie in [least, greatest]. The stakes grow as that range shrinks, so a
+  /// few rare events can decide. Throws unless −1 ≤ least < 0 < greatest ≤ 1.
+  BettingTest(const Vector& lowest, const Vector& highest, const Vector& least,
+              const Vector& greatest);
+
   /// A column for each replicate. The features must have been chosen before those were seen. A NaN
-  /// is always rejected. Throws on a score outside [−1, 1], or on the wrong number of rows.
+  /// is always rejected. Throws on a score outside its range, or on the wrong number of rows.
   void add(const Matrix& scores);
 
   /// Compares log W, as it stands now, with log(1/level). Throws unless 0 < level < 1.
@@ -29,6 +34,7 @@ class BettingTest {
 
   [[nodiscard]] Index count() const { return count_; }
   [[nodiscard]] double log_wealth() const { return log_wealth_; }
+  [[nodiscard]] double log_wealth(Index feature) const;  ///< of its best stake
   [[nodiscard]] double mean(Index feature) const;
   [[nodiscard]] double sd(Index feature) const;
 
@@ -40,8 +46,10 @@ class BettingTest {
   [[nodiscard]] double detectable(Index feature, double level, double replicates) const;
 
  private:
-  Eigen::ArrayXd lowest_, highest_;
-  Eigen::ArrayXXd log_wealths_;  // a row for each feature; bets on a rise, and then on a fall
+  void bet(Index feature, const Eigen::Ref<const Matrix>& scores);
+
+  Eigen::ArrayXd lowest_, highest_, least_, greatest_;
+  Eigen::ArrayXXd log_wealths_;  // a column for each feature; bets on a rise, and then on a fall
   Eigen::ArrayXd sums_, squares_;
   double log_wealth_ = 0;
   Index count_ = 0;

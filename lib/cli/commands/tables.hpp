@@ -15,16 +15,16 @@ inline Demand one_of(const std::string& text, const std::set<std::string>& choic
 }
 
 inline Fields table_options(table::Options& t) {
-  Fields options{
-      option("columns X,Y", &t.columns, "The columns to use, by name or by number from 1"),
-      option("first_row header|data", &t.first_row, "What a first row of numbers is",
-             one_of(t.first_row, {"header", "data"})),
-      option("hash comment|text", &t.hash, "What a line that starts with # is",
-             one_of(t.hash, {"comment", "text"})),
-      option("delimiter CHAR", &t.delimiter, "A comma, semicolon, bar, space or tab",
-             one_of(t.delimiter, {",", ";", "|", " ", "\t"})),
-      option("decimal_comma", &t.decimal_comma, "1,234 is one number, and less than 2"),
-      option("wide", &t.wide, "Far more columns than rows are meant")};
+  Fields options{option("columns X,Y", &t.columns,
+                        "The columns to use, by name or by number from 1; * is all"),
+                 option("first_row header|data", &t.first_row, "What a first row of numbers is",
+                        one_of(t.first_row, {"header", "data"})),
+                 option("hash comment|text", &t.hash, "What a line that starts with # is",
+                        one_of(t.hash, {"comment", "text"})),
+                 option("delimiter CHAR", &t.delimiter, "A comma, semicolon, bar, space or tab",
+                        one_of(t.delimiter, {",", ";", "|", " ", "\t"})),
+                 option("decimal_comma", &t.decimal_comma, "1,234 is one number, and less than 2"),
+                 option("wide", &t.wide, "Far more columns than rows are meant")};
   for (Field& doubt : std::span(options).subspan(1)) doubt.heading = "Where a table leaves doubt";
   return options;
 }

@@ -95,10 +95,10 @@ def check_draws(exact: ArrayLike | Mapping[str, ArrayLike],
             columns = {}
             for name, values in (draws if isinstance(draws, Mapping) else {"x": draws}).items():
                 table = np.asarray(values, float)
-                for k, column in enumerate(table.reshape(len(table), -1).T):
-                    columns[name if table.ndim == 1 else f"{name}[{k + 1}]"] = column
+                for index in np.ndindex(table.shape[1:]):
+                    columns[f"{name}{list(index) or ''}"] = table[(slice(None), *index)]
             with open(path, "w", encoding="utf-8", newline="") as file:
                 csv.writer(file, quoting=csv.QUOTE_ALL).writerow(columns)
                 np.savetxt(file, np.column_stack(list(columns.values())), "%.17g", ",")
         return run(["draws", *paths], lambda problem, rng: None,
-                   {"first_row": "header", "delimiter": ",", **options})
+                   {"first_row": "header", "delimiter": ",", "columns": "*", **options})

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -49,6 +50,14 @@ def arguments(options: Mapping[str, Any], folder: Path) -> list[str]:
     return words
 
 
+def with_keywords(message: str) -> str:
+    """The program's advice in Python's words: --skip a,b is skip="a,b"."""
+    message = re.sub(r"(?<!\S)--(skip|kind) ([\w,-]*\w)", r'\1="\2"', message)
+    message = re.sub(r"(?<!\S)--(steps|seconds|draws|particles) (\d+)", r"\1=\2", message)
+    message = re.sub(r"(?<!\S)--(strict|independent)\b", r"\1=True", message)
+    return re.sub(r"(?<!\S)--(steps|seconds|draws|particles|slack|timeout)\b", r"\1=…", message)
+
+
 def diagnosis(result: Result, failures: list[Result]) -> str:
     lines = [f"{result['verdict']}: {result['summary']}"]
     for finding in failures:
@@ -90,11 +99,12 @@ def run(check: Sequence[str], answer: Answer, options: Mapping[str, Any]) -> Res
         if any(label in finding["diagnosis"] for finding in failures):
             raise error
     if program.returncode in (1, 3) and "verdict" in result:
-        message = diagnosis(result, failures)
+        message = with_keywords(diagnosis(result, failures))
     else:
         message = f"no verdict: {complaint or f'the program ended with {program.returncode}'}"
     if options.get("seed") == "random" and "seed" in result:
         message += f"\nseed={result['seed']} repeats this run."
-    if " --" in message and not failures:
-        message += '\nIn Python an option is a keyword: --skip large is skip="large".'
+    if " --" in message and "verdict" not in result:
+        message += "
+In Python an option is a keyword, with no dashes."
     raise AssertionError(message)

@@ -1,74 +1,80 @@
 #pragma once
 
 #include <bayescheck/check/calibration/judge.hpp>
-#include <bayescheck/check/engine/wager.hpp>
-#include <bayescheck/stats/detail/distributions.hpp>
+#include <bayescheck/check/engine/ranks.hpp>
+#include <bayescheck/check/engine/residuals.hpp>
+#include <bayescheck/check/engine/rounding.hpp>
+#include <bayescheck/core/random.hpp>
 
 #include <unordered_set>
 
 namespace bayescheck::judging {
 
-/// What the fits say, summed or one at a time.
-struct Scores {
+/// A Gaussian fit has these two rows below its reported ones.
+inline constexpr const char* chi_squared_name = "the χ² of the error";
+inline constexpr const char* narrow_name =
+    "the χ² of the error along the fit's narrowest directions";
+
+/// What fits say, summed or one at a time.
+struct Tally {
   static constexpr Index bins = 10;
 
-  Vector observed, expected;  ///< the mean feature of each bet: at the truth, and in a right fit
+  Vector observed, expected;  ///< each feature: at the truth, and its mean in a right fit
   Matrix observed_ranks, expected_ranks;  ///< likewise the share in each bin, for each row
-  Vector truth, error;                    ///< of each parameter; the error is mean − truth
+  Vector error;                           ///< of each parameter: mean − truth
+  Vector truth;                           ///< likewise, less the first fit's
+  Vector square_error, square_truth;
+  /// For each parameter, square gaps between the means of two chains, and of the halves of one, as
+  /// shares of their variance.
+  Vector between_chains, between_halves;
+  Vector informative;  ///< for each row, 1 unless a Gaussian gives it no variance
+
+  void operator+=(const Tally& more);
 };
 
-/// Scores fits of the form of the first. Throws Malformed where they cannot count as evidence, and
-/// std::runtime_error on a wrong answer.
-class Scorer {
+/// Ranks the truth in fits of the form of the first. Throws Malformed where they cannot count as
+/// evidence, and WrongAnswer.
+class FitRanker {
  public:
-  Scorer(const Fit& first, bool with_pairs, double tolerance);
+  FitRanker(const Fit& first, bool only_moments, double tolerance);
 
-  Scores score(const Fit& fit);
+  /// `random` breaks ties.
+  Tally rank(const Fit& fit, Random& random);
 
   /// Throws BrokenSubject on repetition that one fit alone could owe to chance.
   void require_variety() const;
 
+  [[nodiscard]] const Matrix& truths() const { return truths_; }  ///< the first few hundred
+
   const bool is_gaussian;
-  const Layout layout;
-  const std::vector<Bet> bets;
+  Layout layout;
+  Features features;
 
  private:
-  [[nodiscard]] Scores score_chains(const Vector& truth, const std::vector<Matrix>& chains) const;
-  [[nodiscard]] Scores score_gaussian(const Vector& truth, const Fit& fit) const;
-  void note_repetition(const Vector& truth, const std::vector<Matrix>& chains);
+  [[nodiscard]] Tally empty_tally() const;
+  [[nodiscard]] Tally among_chains(const Matrix& truth, const std::vector<Matrix>& chains) const;
+  [[nodiscard]] Tally in_gaussian(const Vector& truth, const Fit& fit, Random& random) const;
+  void note_repetition(const Vector& truth, const std::vector<Matrix>& chains, const Vector& mean);
 
   double tolerance_;
+  std::optional<Residuals> residuals_;  // for chains, unless `only_moments`
+  Rounding rounding_;
+  Matrix truths_;
   Index fits_ = 0;
   Index fits_with_copies_ = 0;
-  std::unordered_set<std::size_t> truths_, replies_;
+  std::unordered_set<std::size_t> replies_;
 };
 
-/// In the sds that a fit claims, the truth is N(shift, scale²).
-struct Miscalibration {
-  double shift = 0;
-  double scale = 1;
+/// The means of a feature's score that the slack allows.
+Interval allowed_by_slack(const Feature& feature, const Layout& layout, double slack);
 
-  /// The one at which the truth's rank u has these means of u and of (2u − 1)².
-  static Miscalibration with_means(double location, double spread);
+/// The share of a reference chain that tells of the spread, from the mean of that feature in a
+/// right fit. A chain that never moves tells nothing, and there the feature is always 1.
+inline double mixing(double spread) {
+  return std::clamp(1.5 * (1 - spread), 1e-9, 1.0);
+}
 
-  [[nodiscard]] double location() const;
-  [[nodiscard]] double spread() const;
-};
-
-/// The means of a bet's score that the slack allows.
-Interval allowed_means(const Bet& bet, const Layout& layout, double slack);
-
-/// The evidence of all fits so far, in the user's units.
-struct Tally {
-  const Scorer& scorer;
-  const Wager& wager;
-  const Scores& sums;
-
-  /// Of one row, the errors that so many fits would catch.
-  [[nodiscard]] Excluded excluded(Index row, double fits) const;
-
-  [[nodiscard]] Finding finding() const;
-  [[nodiscard]] std::vector<RankHistogram> histograms() const;
-};
+Finding describe_miscalibration(const FitRanker& ranker, const Tally& sums,
+                                const Evidence& evidence);
 
 }  // namespace bayescheck::judging

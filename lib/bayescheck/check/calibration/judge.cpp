@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace bayescheck {
 
@@ -20,173 +21,184 @@ using FitSource = Source<FitRequest, Fit>;
 
 constexpr double most_slack = 0.75;
 
-// The mean square error, as a share of the truth's variance, from which nothing has been learnt.
-constexpr double uninformed = 0.9;
-
-class CalibrationTrial {
+class CalibrationExperiment final : public Experiment {
  public:
-  CalibrationTrial(double slack, const JudgeOptions& options, Trial& trial)
-      : slack_(slack), options_(options), trial_(trial) {}
+  CalibrationExperiment(const FitSource& source, const CalibrationDemands& demands,
+                        const JudgeOptions& options, Trial& trial)
+      : pipeline_(source, trial.random),
+        slack_(demands.slack),
+        options_(options),
+        random_(trial.random) {
+    problem_of<FitRequest>(trial.which);
+    cost = {.least = 1, .most = 1};
+    plan = {.noun = "fits",
+            .first = 64,
+            .enough = demands.fits,
+            .most = demands.fits,
+            .demanded = std::max(half_an_sd, 2 * slack_)};
+  }
 
-  // Saved replies may have been put in any order, so only their final wealth counts.
-  Outcome run(const FitSource& source, Index fits, const std::function<std::string()>& saved_at) {
-    Pipeline<FitRequest, Fit> pipeline(source, trial_.random, [&]() -> std::optional<FitRequest> {
-      return fits-- > 0 ? std::optional(FitRequest{}) : std::nullopt;
+  void announce(Index /*one*/, Index requests) override { pipeline_.announce({}, requests); }
+
+  // A slack says nothing of shapes or correlations, so those are then left out.
+  std::variant<Matrix, Fail> draw(Index /*one*/) override {
+    const Tally tally = pipeline_.take([&](const Fit& fit) {
+      if (!ranker_) ranker_.emplace(fit, slack_ > 0, options_.tolerance);
+      if (fit.complaint && ++complaints_ == 1) first_complaint_ = *fit.complaint;
+      return ranker_->rank(fit, random_);
     });
-    const auto gather = [&] {
-      while (!wager_ || saved_at || !wager_->is_won()) {
-        trial_.budget.mind_the_clock();
-        const auto fit = pipeline.next();
-        if (!fit) throw OutOfBudget(draws_ended);
-        trial_.budget.charge(1);
-        take(*fit);
-        if (options_.on_case) options_.on_case(fmt::format("fit {}", wager_->test().count()));
+    if (++fits_ == 1) {
+      sums_ = tally;
+      scores = scores_of(ranker_->features, layout(), ranker_->is_gaussian);
+      for (std::size_t k = 0; k < scores.size(); ++k) {
+        scores[k].allowed = allowed_by_slack(ranker_->features[k], layout(), slack_);
       }
-    };
-    return gather_and_assess(pipeline, trial_, saved_at, gather,
-                             [&](const std::string& stopped) { return assess(stopped); });
+    } else {
+      sums_ += tally;
+    }
+    if (options_.on_case) options_.on_case(fmt::format("fit {}", fits_));
+    return Matrix(tally.observed - tally.expected);
+  }
+
+  Fail describe(const Evidence& evidence) override {
+    ranker_->require_variety();
+    Finding finding = describe_miscalibration(*ranker_, sums_, evidence);
+    add_sentence(
+        finding,
+        fmt::format("That is {}after {} fits{}. The model that is fitted may differ from the "
+                    "simulator, or the method may be wrong{}.",
+                    slack_ > 0 ? "beyond the slack of " + to_text(slack_) + ", " : "", fits_,
+                    complaints(),
+                    slack_ > 0 ? "" : "; one that is meant to be approximate needs --slack"));
+    return {finding};
+  }
+
+  Outcome review(const Evidence& evidence, double /*level*/) override {
+    ranker_->require_variety();
+    for (Index i = 0; i < layout().reported; ++i) set_effects(scores, layout(), i, sensitivity(i));
+    if (complaints_ > fits_ / 10) {
+      return Undecided{
+          fmt::format("there are {} fits{}. That is over a tenth, so mend its cause first", fits_,
+                      complaints())};
+    }
+    // Chains that are as long as their memory differ from each other at most twice as much as the
+    // halves of one do, in the mean square.
+    const Names apart = parameters_where(sums_.between_chains.array() >
+                                         (5 * sums_.between_halves).array().max(0.05 * fits_));
+    if (!apart.empty()) {
+      return Undecided{
+          fmt::format("the chains of a fit disagree on {}, as when each stays in its own "
+                      "mode. Longer chains, or moves between the modes, would settle it",
+                      in_short(apart))};
+    }
+    if (const auto why = evidence.shortfall(plan.demanded, std::lround(fits_), plan.noun))
+      return *why;
+    return mind_the_prior();
+  }
+
+  [[nodiscard]] std::any last_request() const override { return pipeline_.last(); }
+
+  // Of many rows, those that are furthest off.
+  [[nodiscard]] std::vector<RankHistogram> histograms() const override {
+    constexpr Index most = 24;
+    std::vector<Index> rows(ranker_->is_gaussian ? layout().reported + 1 : layout().reported);
+    std::iota(rows.begin(), rows.end(), 0);
+    const Eigen::ArrayXd gaps = (sums_.observed - sums_.expected).cwiseAbs();
+    std::ranges::stable_sort(
+        rows, {}, [&](Index i) { return -std::max(gaps[location_of(i)], gaps[spread_of(i)]); });
+    rows.resize(std::min(std::ssize(rows), most));
+    std::ranges::sort(rows);
+    std::vector<RankHistogram> all;
+    for (const Index i : rows) {
+      all.push_back({layout().names[i], sums_.observed_ranks.row(i), sums_.expected_ranks.row(i)});
+    }
+    return all;
   }
 
  private:
-  [[nodiscard]] const Layout& layout() const { return scorer_->layout; }
-  [[nodiscard]] Tally tally() const { return {*scorer_, *wager_, sums_}; }
+  [[nodiscard]] const Layout& layout() const { return ranker_->layout; }
 
-  // A slack says nothing of correlations, so pairs are then left out.
-  void take(const Fit& fit) {
-    if (!scorer_) scorer_.emplace(fit, slack_ == 0, trial_.tolerance);
-    const Scores scores = scorer_->score(fit);
-    if (!wager_) {
-      begin(scores);
-    } else {
-      sums_.observed += scores.observed;
-      sums_.expected += scores.expected;
-      sums_.observed_ranks += scores.observed_ranks;
-      sums_.expected_ranks += scores.expected_ranks;
-      sums_.error += scores.error;
-      has_ties_ = has_ties_ || scores.truth.array() == last_truth_.array();
-    }
-    wager_->add(scores.observed - scores.expected);
-    last_truth_ = scores.truth;
-    // Welford's update.
-    const Vector step = scores.truth - sums_.truth;
-    sums_.truth += step / wager_->test().count();
-    truth_scatter_ += step.array() * (scores.truth - sums_.truth).array();
-    square_errors_ += scores.error.array().square();
-  }
-
-  void begin(const Scores& first) {
-    sums_ = first;
-    truth_scatter_ = square_errors_ = Eigen::ArrayXd::Zero(layout().parameters);
-    has_ties_ = square_errors_ != 0;
-    Vector lowest(scorer_->bets.size());
-    Vector highest(lowest.size());
-    for (Index k = 0; k < lowest.size(); ++k) {
-      const Interval allowed = allowed_means(scorer_->bets[k], layout(), slack_);
-      lowest[k] = allowed.lowest;
-      highest[k] = allowed.highest;
-    }
-    wager_.emplace(BettingTest(lowest, highest), trial_.level);
+  [[nodiscard]] std::string complaints() const {
+    return complaints_ == 0
+               ? ""
+               : fmt::format(", of which {} complain ({})", complaints_, first_complaint_);
   }
 
   [[nodiscard]] bool varies(Index row) const {
-    return sums_.expected[2 * row + 1] + sums_.observed[2 * row + 1] > 0;
+    return sums_.informative[row] > 0 &&
+           sums_.expected[spread_of(row)] + sums_.observed[spread_of(row)] > 0;
   }
 
-  // Under a slack, a summary may be far off.
-  [[nodiscard]] std::pair<std::string, Excluded> least_known(double fits) const {
-    std::pair<std::string, Excluded> worst{layout().names[0], {}};
-    for (Index i = 0; i < (slack_ > 0 ? layout().parameters : layout().rows()); ++i) {
-      if (i > 0 && !varies(i)) continue;
-      const Excluded own = tally().excluded(i, fits);
-      if (own.mean > worst.second.mean) {
-        worst = {layout().names[i], {own.mean, worst.second.variance}};
-      }
-      worst.second.variance = std::max(worst.second.variance, own.variance);
+  // The ranks of a discrete quantity vary less, and say little of its variance. One that the data
+  // all but fix counts as if its sd were a tenth of a step. Under a slack, a summary may be far
+  // off.
+  [[nodiscard]] std::optional<Sensitivity> sensitivity(Index row) const {
+    if (!varies(row) || (slack_ > 0 && row >= layout().parameters)) return std::nullopt;
+    const auto truths = ranker_->truths().row(row).array();
+    const Index last = truths.size() - 1;
+    const bool has_ties = (truths.head(last) == truths.tail(last)).any();
+    const double spread = sums_.expected[spread_of(row)] / fits_;
+    const double share = sums_.informative[row] / fits_;
+    return Sensitivity{share * std::sqrt(3 * std::clamp(spread, 0.01, 1.0 / 3)),
+                       has_ties ? 0 : share * mixing(spread)};
+  }
+
+  [[nodiscard]] Names parameters_where(const Eigen::Array<bool, Eigen::Dynamic, 1>& holds) const {
+    Names names;
+    for (Index i = 0; i < holds.size(); ++i) {
+      if (holds[i]) names.push_back(layout().names[i]);
     }
-    return worst;
+    return names;
   }
 
   // The prior itself is calibrated. Only an exact test of loglik tells it from the posterior.
-  void mind_the_prior(Outcome& outcome) const {
+  [[nodiscard]] Outcome mind_the_prior() const {
     const auto loglik = layout().row_of("loglik");
-    if (loglik && !varies(*loglik)) outcome.caveat = constant_loglik;
-    if (loglik && (slack_ == 0 || !varies(*loglik))) return;
-    Names unlearnt;
-    Index varying = 0;
-    for (Index i = 0; i < layout().parameters; ++i) {
-      if (truth_scatter_[i] == 0) continue;
-      ++varying;
-      if (square_errors_[i] > uninformed * truth_scatter_[i]) unlearnt.push_back(layout().names[i]);
+    Pass pass{"", "That is calibration alone: ", slack_};
+    pass.caveat += loglik ? "an error whose sign changes with the data can pass."
+                          : "without loglik, a fit that ignores some of the data passes too.";
+    if (complaints_ > 0)
+      add_sentence(pass.caveat, fmt::format("There were {} fits{}.", fits_, complaints()));
+    if (loglik && !varies(*loglik)) add_sentence(pass.caveat, constant_loglik);
+    if (loglik && (slack_ == 0 || !varies(*loglik))) return pass;
+    const Eigen::ArrayXd scatter = sums_.square_truth - sums_.truth.cwiseAbs2() / fits_;
+    const Names unlearnt =
+        parameters_where(scatter > 0 && sums_.square_error.array() > 0.9 * scatter);
+    if (std::ssize(unlearnt) == (scatter > 0).count()) {
+      return Undecided{
+          "the errors are as large as the truth's own spread, so the method may ignore "
+          "the data: the prior is calibrated too. Data that say more would settle it"};
     }
-    if (std::ssize(unlearnt) == varying) {
-      outcome.note = "the errors are as large as the truth's own spread, so the method may ignore "
-                     "the data: the prior is calibrated too. Data that say more would settle it";
-      outcome.inconclusive = true;
-    } else if (!unlearnt.empty()) {
-      outcome.caveat = fmt::format("It learns nothing about {}, and there the prior would pass too",
-                                   in_short(unlearnt));
+    if (!unlearnt.empty()) {
+      add_sentence(pass.caveat,
+                   fmt::format("It learns nothing about {}, and there the prior would pass too.",
+                               in_short(unlearnt)));
     }
+    return pass;
   }
 
-  [[nodiscard]] Outcome assess(const std::string& stopped) const {
-    if (!wager_) {
-      return {.note = "no fit was made; a pass takes about 450, but " + stopped,
-              .inconclusive = true};
-    }
-    scorer_->require_variety();
-    const Index fits = wager_->test().count();
-    Outcome outcome{.note = fmt::format("{} fits", fits),
-                    .demanded = std::max(half_an_sd, 2 * slack_),
-                    .evidence = wager_->evidence(),
-                    .ranks = tally().histograms()};
-    const auto error = [&](double count) {
-      const auto [name, excluded] = least_known(count);
-      return std::pair(name, excluded.mean);
-    };
-    if (wager_->is_won()) {
-      outcome.finding = tally().finding();
-      add_sentence(*outcome.finding,
-                   slack_ > 0 ? fmt::format("That is beyond the slack of {}, after {} fits.",
-                                            to_text(slack_), fits)
-                              : fmt::format("That is after {} fits; --slack allows for a method "
-                                            "that is meant to be approximate.",
-                                            fits));
-    } else if (const auto why = wager_->shortfall(error, outcome.demanded, "fits")) {
-      outcome.note = *why + ", but " + stopped;
-      outcome.inconclusive = true;
-    } else {
-      outcome.excludes = least_known(static_cast<double>(fits)).second;
-      // The ranks of a discrete quantity say little of its variance.
-      if ((has_ties_ && truth_scatter_ > 0).any()) outcome.excludes->variance = infinity;
-      mind_the_prior(outcome);
-    }
-    return outcome;
-  }
-
+  Pipeline<FitRequest, Fit> pipeline_;
   double slack_;
   const JudgeOptions& options_;
-  Trial& trial_;
-  std::optional<Scorer> scorer_;  // these from the first fit on
-  std::optional<Wager> wager_;
-  Scores sums_;  // but its truth is their mean
-  Eigen::ArrayXd truth_scatter_, square_errors_;
-  Vector last_truth_;
-  Eigen::Array<bool, Eigen::Dynamic, 1> has_ties_;
+  Random& random_;
+  std::optional<FitRanker> ranker_;  // from the first fit on
+  Tally sums_;
+  double fits_ = 0;
+  double complaints_ = 0;
+  std::string first_complaint_;
 };
 
 Examination examination(const FitSource& source, const CalibrationDemands& demands,
-                        const JudgeOptions& options,
-                        const std::function<std::string()>& saved_at = nullptr) {
-  return {.cases = {{"simulated data", FitRequest{}}},
-          .fields = fields_in<FitRequest>,
-          .run =
-              [=](Trial& trial) {
-                problem_of<FitRequest>(trial.which);
-                return CalibrationTrial(demands.slack, options, trial)
-                    .run(source, std::min(demands.fits, options.draws), saved_at);
-              },
-          .measured = "any quantity",
-          .least_draws = 1};
+                        const JudgeOptions& options) {
+  return {
+      .cases = {{"simulated data", FitRequest{}}},
+      .fields = fields_in<FitRequest>,
+      .begin =
+          [=](Trial& trial) {
+            return std::make_unique<CalibrationExperiment>(source, demands, options, trial);
+          },
+      .measured = "the truth about its fit, for any quantity, on average over the simulated data",
+      .least_draws = 1};
 }
 
 // A saved reply has its seed, so a live one may have it too.
@@ -198,6 +210,9 @@ Fields reply_fields(Fit& fit) {
           {"chains", chains, "c", omissible},
           {"mean", &fit.mean, "n", omissible},
           {"cov", &fit.cov, "nn", omissible},
+          {"draws", &fit.draws, "", omissible},
+          {"shapes", &fit.shapes, "", omissible},
+          {"complaint", &fit.complaint, "", omissible},
           {"seed", &unread, "", fresh}};
 }
 
@@ -229,7 +244,7 @@ Judge judging::calibration_judge() {
           .examination =
               [=](const Program& program, const JudgeOptions& options) {
                 return examination(on_copies<FitRequest>(program, reply_fields, options.threads),
-                                   {*slack, options.draws}, options, program.saved_at);
+                                   {*slack, options.draws}, options);
               },
           .asks_for = Judge::Asks::fits};
 }

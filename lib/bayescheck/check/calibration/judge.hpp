@@ -11,12 +11,16 @@
 namespace bayescheck {
 
 /// It has either two or more independent chains, each with the quantities of the truth, "loglik"
-/// among them; or the Gaussian that the method reports for a truth of one quantity.
+/// among them; or the Gaussian that the method reports for the truth's parameters, in their order.
 struct Fit {
   Quantities truth;
   std::vector<Quantities> chains{};  ///< with a draw in each column, as `join_draws` gives them
   Vector mean{};
   Matrix cov{};
+  Quantities draws{};   ///< "loglik" or "logprior" at independent draws from that Gaussian, if the
+                        ///< truth has them
+  Quantities shapes{};  ///< of arrays whose components are to be named as in NumPy, from 0
+  std::optional<std::string> complaint{};  ///< the method's own warning, such as a divergence
 };
 
 /// It draws the truth from the prior and data given that, and fits those data. With several

@@ -37,23 +37,25 @@ Outcome run_case(const Distance& distance, Trial& trial) {
   trial.digits.add(scalar(observed));
   const auto finding =
       compare("the distance", scalar(observed), scalar(expected), scalar(scale), trial.tolerance);
-  if (!finding || !std::isfinite(observed)) return {finding};
+  if (!finding || !std::isfinite(observed)) return outcome_of(finding);
   trial.digits.excuse(*finding);
-  return {finding, [=, &distance, &trial](Finding& wrong, Inquiry& inquiry) {
-            if (expected > 0) {
-              wrong.diagnosis = "It is " + describe_ratio(observed / expected) + ".";
-            }
-            wrong.fault = known_distance_fault(distance, observed, trial.tolerance, inquiry);
-            if (wrong.fault.empty() && problem.a.integers) {
-              add_sentence(wrong, "Does the plan or a cost take the integer type of the points?");
-            } else if (wrong.fault.empty() && observed > expected && observed < 1.5 * expected) {
-              add_sentence(wrong, "An iteration cap, a greedy rule or a regulariser can leave a "
-                                  "plan above the optimum.");
-            }
-          }};
+  return Fail{
+      *finding, [=, &distance, &trial](Finding& wrong, Inquiry& inquiry) {
+        if (expected > 0) {
+          wrong.diagnosis = "It is " + describe_ratio(observed / expected) + ".";
+        }
+        wrong.fault = known_distance_fault(distance, observed, trial.tolerance, inquiry);
+        if (wrong.fault.empty() && problem.a.integers) {
+          add_sentence(wrong, "Does the plan or a cost take the integer type of the points?");
+        } else if (wrong.fault.empty() && observed > expected && observed < 1.5 * expected) {
+          add_sentence(wrong, "An iteration cap, a greedy rule or a regulariser can leave a "
+                              "plan above the optimum.");
+        }
+      }};
 }
 
-Examination examination(const Distance& distance, const JudgeOptions& options) {
+Examination examination(const Distance& subject, const JudgeOptions& options) {
+  const Distance distance = guarded(subject);
   return {distance_cases(options), fields_in<DistanceProblem>,
           [=](Trial& trial) { return run_case(distance, trial); }};
 }

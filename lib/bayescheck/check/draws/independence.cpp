@@ -1,5 +1,4 @@
 #include <bayescheck/check/draws/detail.hpp>
-#include <bayescheck/check/engine/features.hpp>
 #include <bayescheck/check/engine/layout.hpp>
 #include <bayescheck/stats/detail/distributions.hpp>
 
@@ -11,7 +10,12 @@ namespace {
 constexpr Index most_lags = 256;  // as among walkers whose rows take turns
 
 Eigen::ArrayXd centred_ranks(const Eigen::ArrayXd& values) {
-  return judging::ranks_among(values, values.size()) - static_cast<double>(values.size());
+  std::vector<double> sorted(values.begin(), values.end());
+  std::ranges::sort(sorted);
+  return values.unaryExpr([&](double x) {
+    const auto [first, last] = std::ranges::equal_range(sorted, x);
+    return static_cast<double>((first - sorted.begin()) - (sorted.end() - last));
+  });
 }
 
 std::vector<std::size_t> sorted_hashes(const Matrix& draws) {

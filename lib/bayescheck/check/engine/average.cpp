@@ -9,10 +9,8 @@
 namespace bayescheck::judging {
 namespace {
 
-constexpr double clip = 5;  // slacks
-
-auto scores(const auto& errors) {
-  return (errors / clip).max(-1).min(1);
+double clip_of(const Output& output) {
+  return std::max(5 * output.slack, 0.25);
 }
 
 }  // namespace
@@ -50,48 +48,49 @@ void add_outputs(Outputs& outputs, const MeanAndCovariance& observed,
 
 AverageExperiment::AverageExperiment(std::function<Outputs()> ask) : ask_(std::move(ask)) {
   cost = {.least = 1, .most = 1};
-  first = 96;
-  enough = 192;
-  most = 5000;
+  plan = {.noun = "answers", .first = 64, .enough = 192, .most = 5000};
 }
 
-void AverageExperiment::draw(Index /*units*/) {
+// Its effect is that of a shift of these very errors, in whichever direction shows less.
+Score AverageExperiment::score_of(Index output) const {
+  const Output& own = outputs_[output];
+  const double clip = clip_of(own);
+  Score score{.name = own.name,
+              .allowed = {-own.slack / clip, own.slack / clip},
+              .tier = static_cast<int>(output),  // the later outputs build on the earlier
+              .error = own.moment == Moment::mean ? Error::shift : Error::variance};
+  if (own.moment == Moment::other) return score;
+  score.effect = [this, output, clip](double size) {
+    const Eigen::ArrayXd noise = errors_.row(output).array() - errors_.row(output).mean();
+    return std::min((size + noise).max(-clip).min(clip).mean(),
+                    (size - noise).max(-clip).min(clip).mean()) /
+           clip;
+  };
+  return score;
+}
+
+std::variant<Matrix, Fail> AverageExperiment::draw(Index /*units*/) {
   const Outputs outputs = ask_();
   const Index size = std::ssize(outputs);
-  if (!test_) {
-    outputs_ = outputs;
-    test_.emplace(Vector::Constant(size, -1 / clip), Vector::Constant(size, 1 / clip));
-  }
-  if (outputs.size() != outputs_.size()) throw std::length_error("only some answers have all keys");
+  if (outputs_.empty()) outputs_ = outputs;
+  if (outputs.size() != outputs_.size()) throw WrongAnswer("only some answers have all keys");
   errors_.conservativeResize(size, errors_.cols() + 1);
+  Matrix values(size, 1);
   for (Index k = 0; k < size; ++k) {
     const Output& output = outputs[k];
-    if (!std::isfinite(output.observed)) {
-      throw std::range_error(output.name + " is not a finite number");
-    }
-    errors_(k, errors_.cols() - 1) = (output.observed - output.exact) / output.unit / output.slack;
+    if (!std::isfinite(output.observed)) throw WrongAnswer(output.name + " is not a finite number");
+    if (std::ssize(scores) == k) scores.push_back(score_of(k));
+    const double error = errors_(k, errors_.cols() - 1) =
+        (output.observed - output.exact) / output.unit;
+    values(k) = std::clamp(error / clip_of(output), -1.0, 1.0);
   }
-  test_->add(scores(errors_.rightCols(1).array()));
+  return values;
 }
 
-std::vector<TestResult> AverageExperiment::tests(double level) const {
-  return {test_->result(level)};
-}
-
-bool AverageExperiment::is_random() const {
-  return errors_.leftCols(errors_.cols() - 1) != errors_.rightCols(errors_.cols() - 1);
-}
-
-// The first output that is clearly beyond its slack, since the later ones build on it.
-Finding AverageExperiment::finding() const {
-  const Vector excess =
-      Vector::NullaryExpr(errors_.rows(), [&](Index k) { return test_->excess(k); });
-  const Index k =
-      std::ranges::find_if(
-          excess, [clear = std::min(4.0, excess.maxCoeff())](double z) { return z >= clear; }) -
-      excess.begin();
+Fail AverageExperiment::describe(const Evidence& evidence) {
+  const Index k = evidence.suspects()[0];
   const auto& [name, observed, exact, unit, slack, moment] = outputs_[k];
-  const double error = errors_.row(k).mean() * slack;
+  const double error = errors_.row(k).mean();
   const std::string direction = error > 0 ? " too high" : " too low";
   const std::string size = moment == Moment::variance ? describe_ratio(1 + error)
                            : moment == Moment::mean
@@ -100,39 +99,14 @@ Finding AverageExperiment::finding() const {
   const std::string allowed = moment == Moment::variance ? to_text(100 * slack, 2) + "%"
                               : moment == Moment::mean   ? to_text(slack, 2) + " sd"
                                                          : to_text(slack * unit, 2);
-  return {"the average of " + name, exact, exact + error * unit,
-          fmt::format("On average over {} answers, {} is {}, where the slack is {}.",
-                      errors_.cols(), name, size, allowed)};
+  return {{"the average of " + name, exact, exact + error * unit,
+           fmt::format("On average over {} answers, {} is {}, where the slack is {}.",
+                       errors_.cols(), name, size, allowed)}};
 }
 
-// The shift of these very errors that would give their scores a mean which the test catches.
-double AverageExperiment::detectable(Index output, double level) const {
-  const double needed = test_->detectable(output, level, static_cast<double>(errors_.cols()));
-  if (!(needed < 1)) return infinity;
-  const Eigen::ArrayXd noise = errors_.row(output).array() - errors_.row(output).mean();
-  double shift = needed * clip;
-  while (std::min(scores(shift + noise).mean(), scores(shift - noise).mean()) < needed) {
-    shift *= 1.02;
-  }
-  return shift * outputs_[output].slack;
-}
-
-Outcome AverageExperiment::assess(const std::vector<TestResult>& tests) {
-  if (!tests[0].passed()) return {finding()};
-  Outcome outcome{.note = fmt::format("{} answers", errors_.cols()), .excludes = Excluded{}};
-  Excluded& excluded = *outcome.excludes;
-  for (Index k = 0; k < errors_.rows(); ++k) {
-    outcome.suspicious = outcome.suspicious || test_->excess(k) > 0;
-    if (outputs_[k].moment == Moment::other) continue;
-    const double error = detectable(k, tests[0].level);
-    if (outputs_[k].moment == Moment::mean) {
-      excluded.mean = std::max(excluded.mean, error);
-      excluded.slack = std::max(excluded.slack, outputs_[k].slack);
-    } else {
-      excluded.variance = std::max(excluded.variance, error);
-    }
-  }
-  return outcome;
+Outcome AverageExperiment::review(const Evidence& /*evidence*/, double /*level*/) {
+  return Pass{.caveat = "It cannot see errors that cancel on average, or that are rare.",
+              .slack = outputs_[0].slack};
 }
 
 Field slack_option(double& slack) {

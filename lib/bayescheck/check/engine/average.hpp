@@ -1,11 +1,11 @@
 #pragma once
 
 // A Monte Carlo method is asked one problem many times. Its bias is of the order 1/N and not 0, so
-// the betting test is on its errors in sds, clipped, with a slack.
+// the scores are its errors in sds, with a slack. They are clipped at c ≥ ¼, which moves their mean
+// by at most E e²/4c. So a slack must cover both the bias and the mean square error.
 
 #include <bayescheck/check/engine/engine.hpp>
 #include <bayescheck/check/oracles/joint_gaussian.hpp>
-#include <bayescheck/stats/betting.hpp>
 
 namespace bayescheck::judging {
 
@@ -28,21 +28,19 @@ class AverageExperiment : public Experiment {
   /// `ask` uses a new seed each time. It gives the outputs in the order in which they are made.
   explicit AverageExperiment(std::function<Outputs()> ask);
 
-  void draw(Index units) override;
-  [[nodiscard]] std::vector<TestResult> tests(double level) const override;
-  Outcome assess(const std::vector<TestResult>& tests) override;
+  std::variant<Matrix, Fail> draw(Index units) override;
+  Fail describe(const Evidence& evidence) override;
+  Outcome review(const Evidence& evidence, double level) override;
 
  protected:
-  [[nodiscard]] bool is_random() const;
+  [[nodiscard]] bool is_random() const { return !(errors_.colwise() - errors_.col(0)).isZero(0); }
 
  private:
-  [[nodiscard]] Finding finding() const;
-  [[nodiscard]] double detectable(Index output, double level) const;
+  [[nodiscard]] Score score_of(Index output) const;
 
   std::function<Outputs()> ask_;
   Outputs outputs_;  // of the first answer
-  Matrix errors_;    // of each answer, in slacks
-  std::optional<BettingTest> test_;
+  Matrix errors_;    // of each answer, in units
 };
 
 /// The option for the part of the slack that does not shrink as 1/N.

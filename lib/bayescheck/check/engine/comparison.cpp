@@ -9,8 +9,8 @@ namespace bayescheck::judging {
 
 void require_shape(const std::string& what, const Matrix& answer, Index rows, Index columns) {
   if (answer.rows() == rows && answer.cols() == columns) return;
-  throw std::length_error(fmt::format("{} must be {} × {}, but is {} × {}", what, rows, columns,
-                                      answer.rows(), answer.cols()));
+  throw WrongAnswer(fmt::format("{} must be {} × {}, but is {} × {}", what, rows, columns,
+                                answer.rows(), answer.cols()));
 }
 
 std::optional<Finding> compare(const std::string& what, const Matrix& observed,

@@ -6,6 +6,7 @@
 
 namespace bayescheck::judging {
 
+/// Throws WrongAnswer.
 void require_shape(const std::string& what, const Matrix& answer, Index rows, Index columns);
 
 /// The entry that is furthest beyond tolerance × its scale, if any is. NaN is beyond everything.

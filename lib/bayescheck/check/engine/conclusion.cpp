@@ -58,19 +58,20 @@ std::optional<std::string> exclusion_in_words(const Results& passed, const std::
     everywhere.slack = std::max(everywhere.slack, result.excludes->slack);
     everywhere.variance = std::max(everywhere.variance, result.excludes->variance);
   }
-  std::string text = "a mean that is off by " + to_text(everywhere.mean, 2) + " sd";
-  if (everywhere.variance > 0 && everywhere.variance < infinity) {
-    text += " or a variance that is off by " + percent(everywhere.variance);
-  }
-  text += " in " + measured;
-  if (tested.size() > 1) text += " on any ordinary one";
+  if (everywhere.mean == 0) return std::nullopt;
+  const bool has_variance = everywhere.variance < infinity;
+  std::string text = fmt::format(
+      "a shift of {} sd{} in {}{}", to_text(everywhere.mean, 2),
+      has_variance ? " or a change of " + percent(everywhere.variance) + " in variance" : "",
+      measured, tested.size() > 1 ? " on any ordinary one" : "");
   const CaseResult& best =
       *std::ranges::min_element(tested, {}, [](const auto& r) { return r.excludes->spread; });
   if (tested.size() > 1 && best.excludes->spread < infinity) {
-    text += fmt::format(", and variances that are all off by {} on the most sensitive, {}",
+    text += fmt::format(", and a change of {} in all variances at once on the most sensitive, {}",
                         percent(best.excludes->spread), best.feature);
   }
   text += fmt::format(" (with probability {})", stated_power);
+  if (!has_variance) text += ", but no change in a variance";
   return everywhere.slack > 0
              ? text + "; the slack is at most " + to_text(everywhere.slack, 2) + " sd"
              : text;
@@ -98,7 +99,8 @@ std::string what_is_left_out(const Results& results, const Results& set_aside,
 
 }  // namespace
 
-void conclude(Judgement& judgement, const Examination& examination, const JudgeOptions& options) {
+void conclude(Judgement& judgement, const Examination& examination, const JudgeOptions& options,
+              bool is_cut_short) {
   const auto with = [&](Status status) {
     return those(judgement.cases, [=](const CaseResult& r) { return r.status == status; });
   };
@@ -139,11 +141,13 @@ void conclude(Judgement& judgement, const Examination& examination, const JudgeO
         (examination.cases.size() == 1 ? "it" : problems(passed) + " passed, which") +
         " excludes " + *excluded +
         what_is_left_out(judgement.cases, those(judgement.cases, is_set_aside), options);
+    if (is_cut_short)
+      judgement.summary += "; the clock cut it short, and --seconds gives more time";
+    Tags caveats;
     for (const CaseResult& result : passed) {
-      if (judgement.summary.find(result.caveat) == std::string::npos) {
-        judgement.summary += ". " + result.caveat;
-      }
+      add_tags(caveats, {{result.caveat.c_str(), !result.caveat.empty()}});
     }
+    if (!caveats.empty()) judgement.summary += fmt::format(". {}", fmt::join(caveats, " "));
   }
 }
 

@@ -34,6 +34,10 @@ double Digits::step(double size) const {
                   decimals_ > plenty ? 0 : std::pow(10, -decimals_));
 }
 
+double Digits::relative_step() const {
+  return significant_ < fewest ? 0 : std::pow(10, 1 - significant_);
+}
+
 void Digits::excuse(double gap, double size) const {
   if (!(gap > 0 && gap <= step(size))) return;
   throw Doubt(fmt::format("the replies are rounded, to {} digits or fewer, and cannot be judged. "

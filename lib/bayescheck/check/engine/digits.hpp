@@ -19,6 +19,8 @@ class Digits {
   /// The gap between two numbers of this size that it could print, or 0 if it does not round.
   [[nodiscard]] double step(double size) const;
 
+  [[nodiscard]] double relative_step() const;  ///< the same at worst, as a share of a number
+
   /// Throws Doubt if that step is at least `gap`.
   void excuse(double gap, double size) const;
   void excuse(const Finding& finding) const;

@@ -1,10 +1,9 @@
 #include <bayescheck/check/engine/engine.hpp>
-#include <bayescheck/check/engine/statistical.hpp>
+#include <bayescheck/check/engine/sequential.hpp>
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <deque>
 #include <utility>
 
 namespace bayescheck::judging {
@@ -14,16 +13,21 @@ using Status = CaseResult::Status;
 
 struct Entry {
   Trial trial;
-  std::optional<Sequence> sequence = std::nullopt;
+  std::optional<SequentialTest> test = std::nullopt;
   std::optional<Outcome> outcome = std::nullopt;
   std::optional<std::string> skipped = std::nullopt;  // why
   bool closed = false;
 
   [[nodiscard]] const Tags& tags() const { return trial.which.tags; }
-  [[nodiscard]] bool has_finding() const { return outcome && outcome->finding; }
-  [[nodiscard]] Index evidence() const { return sequence ? sequence->numbers() : 0; }
-  [[nodiscard]] Need need() const {
-    return closed || skipped ? Need::none : sequence ? sequence->need() : Need::first;
+  [[nodiscard]] const Fail* failure() const {
+    return outcome ? std::get_if<Fail>(&*outcome) : nullptr;
+  }
+  [[nodiscard]] Index numbers() const { return test ? test->numbers() : 0; }
+  [[nodiscard]] Standing standing() const {
+    if (closed || skipped || failure() != nullptr) return {.most = 0};
+    Standing now = test ? test->standing() : Standing{};
+    if (!is_ordinary(tags())) now.needed = 0;  // a pass can do without it
+    return now;
   }
 };
 
@@ -42,121 +46,149 @@ class Walk {
   }
 
   Judgement run() {
-    try {
-      while (Entry* entry = most_in_need()) advance(*entry);
-    } catch (const OutOfBudget& why) {
-      stopped_ = why.what();
-    } catch (const BrokenSubject&) {
-      if (std::ranges::none_of(entries_, [&](const Entry& entry) { return fails(entry); })) throw;
-      stopped_ = "the program broke down";
+    while (Entry* entry = next()) {
+      stopped_ = budget_.stopped();
+      if (!stopped_.empty()) break;
+      advance(*entry);
     }
     Judgement judgement;
-    budget_.begin_stage();
-    try {
-      for (const Entry& entry : entries_) {
-        if (entry.has_finding()) judgement.findings.push_back(explained(entry));
-      }
-    } catch (const Doubt& why) {
-      judgement.findings.clear();
-      for (Entry& entry : entries_) entry.outcome = {.note = why.what(), .inconclusive = true};
+    budget_.limit_time(1);
+    for (const Entry& entry : entries_) {
+      judgement.cases.push_back(result_of(entry));
+      if (entry.failure() != nullptr) judgement.findings.push_back(explained(entry));
     }
-    for (const Entry& entry : entries_) judgement.cases.push_back(result_of(entry));
     std::ranges::stable_partition(judgement.findings, &Finding::fails);
     judgement.draws = budget_.spent();
-    conclude(judgement, examination_, options_);
+    conclude(judgement, examination_, options_, !stopped_.empty());
     return judgement;
   }
 
  private:
   [[nodiscard]] bool fails(const Entry& entry) const {
-    return entry.has_finding() && (options_.strict || !has_tag(entry.tags(), tag::ill_conditioned));
+    return entry.failure() != nullptr &&
+           (options_.strict || !has_tag(entry.tags(), tag::ill_conditioned));
   }
 
-  // Among equal needs, the case that has had the least work goes first, and then the plainest.
-  Entry* most_in_need() {
-    Entry& entry = *std::ranges::min_element(entries_, {}, [](const Entry& each) {
-      return std::pair(each.need(), each.sequence ? each.sequence->work() : 0);
-    });
-    return entry.need() == Need::none ? nullptr : &entry;
+  Entry* next() {
+    std::vector<Standing> standings;
+    for (const Entry& entry : entries_) standings.push_back(entry.standing());
+    const auto index = next_case(standings);
+    return index ? &entries_[*index] : nullptr;
   }
 
   void advance(Entry& entry) {
     if (options_.on_case) options_.on_case(entry.trial.which.feature);
-    budget_.mind_the_clock();
     try {
-      entry.outcome = examination_.run ? examination_.run(entry.trial) : look_again(entry);
-      entry.closed = !entry.sequence;
-    } catch (const TimedOut&) {
-      if (!has_tag(entry.tags(), tag::large)) throw;
-      entry.skipped = "it ran out of time";
-    } catch (const BrokenSubject&) {
-      throw;
+      entry.outcome = examination_.run ? examination_.run(entry.trial) : take_turn(entry);
+      entry.closed = !entry.test;
+    } catch (const WrongAnswer& error) {
+      entry.outcome = Fail{{"the answer", not_a_number, not_a_number,
+                            fmt::format("It ends in the error: {}", error.what())}};
     } catch (const Unsupported& why) {
       entry.skipped = why.what();
     } catch (const Doubt& why) {
-      entry.outcome = {.note = why.what(), .inconclusive = true};
-      entry.closed = true;
-      if (is_ordinary(entry.tags())) drop_those_after(entry);
-    } catch (const std::exception& error) {
-      entry.outcome = {Finding{"the answer", not_a_number, not_a_number,
-                               fmt::format("It ends in the error: {}", error.what())}};
+      return doubt(entry, why.what());
+    } catch (const OutOfBudget& why) {  // while the subject was at work
+      budget_.stop(why.what());
+      if (entry.test) entry.outcome = entry.test->assess();
+    } catch (const BrokenSubject& error) {
+      if (dynamic_cast<const TimedOut*>(&error) != nullptr && has_tag(entry.tags(), tag::large)) {
+        entry.skipped = "it ran out of time";
+      } else if (std::ranges::any_of(entries_, [&](const Entry& each) { return fails(each); })) {
+        budget_.stop("the program broke down");
+      } else {
+        throw;
+      }
     }
-    entry.closed = entry.closed || entry.has_finding();
     if (fails(entry) && !options_.keep_going) look_for_a_simpler_failure(entry);
   }
 
-  Outcome look_again(Entry& entry) {
-    if (!entry.sequence) {
-      entry.sequence.emplace(examination_.begin(entry.trial), entry.trial, budget_, options_.draws,
-                             std::ssize(examination_.cases));
-      if (options_.only) entry.sequence->be_thorough();  // as its first run may have been
+  [[nodiscard]] Index thorough_draws() const { return options_.draws / 12; }
+
+  Outcome take_turn(Entry& entry) {
+    if (!entry.test) {
+      entry.test.emplace(examination_.begin(entry.trial), entry.trial.level, budget_,
+                         options_.draws, std::ssize(examination_.cases));
+      if (options_.only) extend(entry, thorough_draws());  // as its first run may have been
     }
-    return entry.sequence->look();
+    return entry.test->take_turn();
+  }
+
+  void extend(Entry& entry, Index numbers) const {
+    if (!entry.test || !is_ordinary(entry.tags()) || examination_.cases.size() == 1) return;
+    const Experiment& experiment = entry.test->experiment();
+    if (numbers / experiment.plan.numbers <= thorough_draws()) {
+      entry.test->extend_to(
+          std::min(numbers, thorough_draws() * experiment.plan.numbers / experiment.cost.draws));
+    }
   }
 
   void drop_those_after(const Entry& entry) {
     while (&entries_.back() != &entry) entries_.pop_back();
   }
 
-  // A fault that every problem shares may show first on any of them.
-  void look_for_a_simpler_failure(const Entry& failed) {
-    drop_those_after(failed);
-    budget_.begin_stage();
-    if (!failed.sequence || std::isnan(failed.outcome->finding->expected)) return;
-    if (entries_.front().sequence) entries_.front().sequence->be_thorough();
+  // What spoils the answers to one problem spoils those of every open one.
+  void doubt(Entry& doubted, const std::string& why) {
     for (Entry& entry : entries_) {
-      if (entry.sequence) entry.sequence->match(failed.evidence());
+      const bool is_spared = has_tag(doubted.tags(), tag::ill_conditioned) || entry.closed ||
+                             entry.failure() != nullptr;
+      if (&entry != &doubted && is_spared) continue;
+      entry.outcome = Undecided{why};
+      entry.closed = true;
     }
   }
 
+  // A fault that every problem shares may show first on any of them.
+  void look_for_a_simpler_failure(const Entry& failed) {
+    drop_those_after(failed);
+    budget_.limit_time(0.25);
+    if (!failed.test || std::isnan(failed.failure()->finding.expected)) return;
+    extend(entries_.front(), thorough_draws());
+    for (Entry& entry : entries_) extend(entry, 3 * failed.numbers());
+  }
+
+  // Why a case that would settle with more units does not get them.
+  [[nodiscard]] std::string limit_of(const Entry& entry) const {
+    if (!stopped_.empty()) return ", but " + stopped_;
+    const Index most = entry.test ? entry.test->experiment().plan.most : 0;
+    return most >= options_.draws || entry.test->standing().units < most
+               ? std::string(", but ") + draws_ended
+               : "";
+  }
+
   [[nodiscard]] CaseResult result_of(const Entry& entry) const {
-    const auto result = [&](Status status, const std::string& note) {
-      CaseResult made{entry.trial.which.feature, status, note, entry.tags()};
-      if (entry.outcome) {
-        made.evidence = entry.outcome->evidence;
-        made.ranks = entry.outcome->ranks;
-      }
-      return made;
-    };
     const Status open = is_ordinary(entry.tags()) ? Status::inconclusive : Status::skip;
-    if (entry.skipped) return result(Status::skip, *entry.skipped);
-    if (!entry.outcome) return result(open, stopped_);
-    const Outcome& outcome = *entry.outcome;
-    if (outcome.finding) {
-      return result(fails(entry) ? Status::fail : Status::imprecise, outcome.finding->check);
+    CaseResult result{entry.trial.which.feature, open, stopped_, entry.tags()};
+    const Evidence* evidence =
+        entry.test && entry.test->evidence() ? &*entry.test->evidence() : nullptr;
+    if (evidence != nullptr && examination_.cases.size() == 1) {
+      result.evidence = evidence->curve();
+      result.ranks = entry.test->experiment().histograms();
     }
-    if (outcome.inconclusive) return result(open, outcome.note);
-    if (lacks_evidence(outcome)) {
-      if (has_tag(entry.tags(), tag::ill_conditioned)) return result(Status::pass, outcome.note);
-      return result(
-          open,
-          fmt::format("{} are too few to exclude a mean that is off by half an sd{}", outcome.note,
-                      stopped_.empty() ? "; --draws gives more" : ": " + stopped_));
+    const Overloads fill{[&](const Fail& fail) {
+                           result.status = fails(entry) ? Status::fail : Status::imprecise;
+                           result.note = fail.finding.check;
+                         },
+                         [&](const Undecided& undecided) {
+                           const bool wants_more =
+                               undecided.needed > 0 && is_ordinary(entry.tags());
+                           result.note = undecided.why + (wants_more ? limit_of(entry) : "");
+                         },
+                         [&](const Pass& pass) {
+                           result.status = Status::pass;
+                           result.note = pass.note;
+                           result.caveat = pass.caveat;
+                           if (evidence == nullptr) return;
+                           result.excludes = evidence->excluded();
+                           result.excludes->slack = pass.slack;
+                         }};
+    if (entry.skipped) {
+      result.status = Status::skip;
+      result.note = *entry.skipped;
+    } else if (entry.outcome) {
+      std::visit(fill, *entry.outcome);
     }
-    CaseResult passed = result(Status::pass, outcome.note);
-    passed.excludes = outcome.excludes;
-    passed.caveat = outcome.caveat;
-    return passed;
+    return result;
   }
 
   [[nodiscard]] std::string blame(const Entry& failed) const {
@@ -168,10 +200,10 @@ class Walk {
     for (const Entry& entry : entries_) {
       if (&entry == &failed) break;
       if (entry.skipped || !is_ordinary(entry.tags())) continue;
-      if (!entry.outcome || entry.has_finding()) return "It fails with " + feature + ".";
+      if (!entry.outcome || entry.failure() != nullptr) return "It fails with " + feature + ".";
       some_passed = true;
-      all_matched = all_matched && result_of(entry).status == Status::pass &&
-                    entry.evidence() >= failed.evidence();
+      all_matched = all_matched && std::holds_alternative<Pass>(*entry.outcome) &&
+                    entry.numbers() >= failed.numbers();
     }
     if (some_passed && all_matched) {
       return "Simpler problems pass; the failure comes with " + feature + ".";
@@ -189,18 +221,26 @@ class Walk {
     return cases;
   }
 
+  // The verdict stands, whatever ends its diagnosis.
   Finding explained(const Entry& entry) {
     const Case& which = entry.trial.which;
-    Finding finding = *entry.outcome->finding;
+    Finding finding = entry.failure()->finding;
+    if (entry.test && entry.test->experiment().last_request().has_value()) {
+      finding.where = {which.feature, entry.test->experiment().last_request(), which.tags};
+    }
     Inquiry inquiry{which, witnesses(which), budget_,
                     Random(options_.seed, "why " + which.feature)};
     try {
-      if (entry.outcome->explain) entry.outcome->explain(finding, inquiry);
-    } catch (const OutOfBudget&) {
-      add_sentence(finding, "A replay with more --seconds or --draws may name the cause.");
-    } catch (const Doubt&) {
-      throw;
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the verdict stands
+      if (entry.failure()->explain) entry.failure()->explain(finding, inquiry);
+    } catch (const OutOfBudget& option) {
+      add_sentence(finding, fmt::format("A replay with {} may name the cause.",
+                                        dynamic_cast<const Shortage*>(&option) != nullptr
+                                            ? option.what()
+                                            : "more --seconds"));
+    } catch (const std::exception& error) {
+      const std::string why = error.what();
+      add_sentence(finding,
+                   "The search for its cause stopped: " + why.substr(0, why.find('\n')) + ".");
     }
     if (!finding.fault.empty()) {
       add_sentence(finding, "The answer fits a known fault: " + finding.fault + ".");

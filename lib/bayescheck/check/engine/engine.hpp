@@ -2,12 +2,9 @@
 
 // The one walk through a list of cases, which every judge takes. docs/judges.md is the guide.
 
-#include <bayescheck/check/engine/budget.hpp>
 #include <bayescheck/check/engine/digits.hpp>
+#include <bayescheck/check/engine/experiment.hpp>
 #include <bayescheck/check/engine/schema.hpp>
-#include <bayescheck/check/engine/tags.hpp>
-#include <bayescheck/core/random.hpp>
-#include <bayescheck/stats/exact_tests.hpp>
 
 #include <memory>
 
@@ -22,58 +19,7 @@ struct Trial {
   double level;
   double tolerance;
   Digits& digits;
-  Budget& budget;  ///< for a `run` that decides itself how much to draw
-};
-
-/// What a judge may use to explain a failure.
-struct Inquiry {
-  const Case& which;
-  std::vector<Case> witnesses;  ///< the other cases that the subject may be asked
-  Budget& budget;
-  Random random;
-
-  [[nodiscard]] std::vector<Case> ordinary_witnesses() const {
-    std::vector<Case> cases = witnesses;
-    std::erase_if(cases, [](const Case& witness) { return !is_ordinary(witness.tags); });
-    return cases;
-  }
-};
-
-inline constexpr double half_an_sd = 0.5;
-
-/// What a trial has shown. A diagnosis holds only what the judge can add to the case's feature.
-struct Outcome {
-  std::optional<Finding> finding = std::nullopt;
-  /// Adds to the finding, if it is the one to be reported. It may be cut short at any request.
-  /// If it throws Doubt, no outcome of the run counts.
-  std::function<void(Finding&, Inquiry&)> explain = nullptr;
-  std::string note{};
-  bool inconclusive = false;
-  std::optional<Excluded> excludes = std::nullopt;
-  bool suspicious = false;       ///< more draws may well show a fault
-  bool settled = false;          ///< more draws would show nothing
-  double demanded = half_an_sd;  ///< the error in a mean that a pass must exclude
-  std::string caveat{};          ///< these three as in a CaseResult
-  Curve evidence{};
-  std::vector<RankHistogram> ranks{};
-};
-
-inline void add_sentence(Finding& finding, const std::string& sentence) {
-  finding.diagnosis += finding.diagnosis.empty() || sentence.empty() ? sentence : " " + sentence;
-}
-
-/// A statistical trial. The engine draws it in growing batches, and tests it after each.
-struct Experiment {
-  virtual ~Experiment() = default;
-  virtual void draw(Index units) = 0;
-  [[nodiscard]] virtual std::vector<TestResult> tests(double level) const = 0;  ///< of all so far
-  virtual Outcome assess(const std::vector<TestResult>& tests) = 0;
-
-  Cost cost;
-  Index first = 48;       ///< the fewest units to test
-  Index enough = 10'000;  ///< for right code, at the default budget
-  Index most = std::numeric_limits<Index>::max();
-  Index numbers = 1;  ///< in the answer to one unit
+  Budget& budget;  ///< for any request besides those that the engine makes
 };
 
 /// The problem of a case, which a replay may have brought from another kind of check.
@@ -90,7 +36,7 @@ Fields fields_in(std::any& problem) {
                                        : problem.emplace<Problem>());
 }
 
-/// It has either `run` or `begin`.
+/// It has either `run` or `begin`, which call the subject only through `guarded`.
 struct Examination {
   std::vector<Case> cases;
   Fields (*fields)(std::any&) = nullptr;  ///< null if the user brings the problem
@@ -113,27 +59,8 @@ std::optional<std::string> set_aside_by(const Tags& tags, const Examination& exa
 void validate(const Examination& examination, const JudgeOptions& options);
 
 /// Sets the verdict, the summary and the unjudged tags from the cases and the findings.
-void conclude(Judgement& judgement, const Examination& examination, const JudgeOptions& options);
-
-/// Of the faults that fit the failing case, the name of the only one that fits every witness too.
-/// `ask` puts a witness to the subject, and returns the test of a fault against that answer.
-template <typename Fault, typename Ask>
-std::string confirm(std::vector<Fault> faults, const std::vector<Case>& witnesses,
-                    const Budget& budget, const Ask& ask) {
-  for (const Case& witness : witnesses) {
-    if (faults.empty()) break;
-    budget.mind_the_clock();
-    try {
-      std::vector<Fault> fitting = faults;
-      std::erase_if(fitting, std::not_fn(ask(witness)));
-      faults = std::move(fitting);
-    } catch (const BrokenSubject&) {
-      throw;
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): no answer, no evidence
-    }
-  }
-  return faults.size() == 1 ? faults[0].name : "";
-}
+void conclude(Judgement& judgement, const Examination& examination, const JudgeOptions& options,
+              bool is_cut_short);
 
 /// A user's program. `send` gives it a request, and returns what waits for the fields of the reply.
 struct Program {

@@ -18,7 +18,7 @@ template <typename... Values>
 }
 
 bool is_summary(const std::string& name) {
-  return name == "loglik" || name == "logprior" || name == chi_squared_name;
+  return name == "loglik" || name == "logprior";
 }
 
 std::string quoted(const std::string& name) {
@@ -32,19 +32,30 @@ Index columns_of(const Matrix& values, Index rows) {
                                            : values.cols();
 }
 
-void require_finite(const Matrix& table, const Names& names, const std::string& what) {
-  if (table.allFinite()) return;
-  const auto bad = !table.array().isFinite();
-  Index row = 0;
-  const Index count = bad.rowwise().count().maxCoeff(&row);
-  throw std::runtime_error(fmt::format(
-      "{} in {} is NaN or infinite{}", names[row], what,
-      table.cols() == 1 ? "" : fmt::format(" in {} of its {} values", count, table.cols())));
+// As NumPy writes it, where the last index runs fastest.
+std::string index_in(const Matrix& shape, Index flat) {
+  std::vector<Index> indices(shape.size());
+  for (Index k = shape.size(); k-- > 0; flat /= std::lround(shape(k))) {
+    indices[k] = flat % std::lround(shape(k));
+  }
+  return fmt::format("[{}]", fmt::join(indices, ", "));
 }
 
 }  // namespace
 
-Layout::Layout(const Quantities& first, Index draws, const std::string& what) {
+Names component_names(Index count) {
+  Names names;
+  for (Index i = 1; i <= count; ++i) names.push_back(fmt::format("x{}", i));
+  return names;
+}
+
+Layout::Layout(Names of_parameters)
+    : names(std::move(of_parameters)), parameters(rows()), reported(rows()) {
+  parts.push_back({"", 0, parameters});
+}
+
+Layout::Layout(const Quantities& first, Index draws, const std::string& what,
+               const Quantities& shapes) {
   for (const bool summaries : {false, true}) {
     for (const auto& [name, values] : first) {
       if (is_summary(name) != summaries) continue;
@@ -57,15 +68,23 @@ Layout::Layout(const Quantities& first, Index draws, const std::string& what) {
         malformed("{} has more than the limit of {} numbers for each draw", what, most_rows);
       }
       parts.push_back({name, rows(), size});
+      const auto shape = std::ranges::find(shapes, name, &Quantity::name);
+      if (shape != shapes.end() &&
+          !(shape->values.prod() == static_cast<double>(size) &&
+            (shape->values.array() == shape->values.array().round().max(1)).all())) {
+        malformed("the shape of {} does not fit its {} numbers", quoted(name), size);
+      }
       for (Index i = 1; i <= size; ++i) {
-        names.push_back(name.empty() ? fmt::format("x{}", i)
-                        : size == 1  ? name
-                                     : fmt::format("{}[{}]", name, i));
+        names.push_back(shape != shapes.end() ? name + index_in(shape->values, i - 1)
+                        : name.empty()        ? fmt::format("x{}", i)
+                        : size == 1           ? name
+                                              : fmt::format("{}[{}]", name, i));
       }
     }
     if (!summaries) parameters = rows();
   }
   if (parameters == 0) malformed("{} has no parameter", what);
+  reported = rows();
 }
 
 Matrix Layout::table(const Quantities& quantities, std::optional<Index> draws,
@@ -93,13 +112,37 @@ Matrix Layout::table(const Quantities& quantities, std::optional<Index> draws,
                 *draws, columns);
     }
     draws = columns;
-    result.resize(rows(), columns);
+    result.resize(reported, columns);
     result.middleRows(first, size) = Matrix::Map(values.data(), size, columns);
   }
   if (!extra.empty()) malformed("{} has the quantity {}, which the others lack", what, extra);
   if (quantities.size() > parts.size()) malformed("{} has two quantities of one name", what);
-  require_finite(result, names, what);
   return result;
+}
+
+std::string Layout::flaw_in(const Matrix& table, const std::string& what) const {
+  if (table.allFinite()) return "";
+  Index row = 0;
+  const Index count = (!table.array().isFinite()).rowwise().count().maxCoeff(&row);
+  return fmt::format(
+      "{} in {} is NaN or infinite{}", names[row], what,
+      table.cols() == 1 ? "" : fmt::format(" in {} of its {} values", count, table.cols()));
+}
+
+Matrix Layout::simulated(const Quantities& quantities, Index draws, const std::string& what) const {
+  Matrix result = table(quantities, draws, what);
+  if (const std::string flaw = flaw_in(result, what); !flaw.empty()) {
+    malformed("{}, before any step or fit. If the simulator overflows, use a narrower prior or "
+              "report logarithms",
+              flaw);
+  }
+  return result;
+}
+
+std::vector<Part> Layout::lists() const {
+  std::vector<Part> found = parts;
+  std::erase_if(found, [](const Part& part) { return part.size == 1 || part.name.empty(); });
+  return found;
 }
 
 std::optional<Index> Layout::row_of(const std::string& summary) const {

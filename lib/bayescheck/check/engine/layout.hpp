@@ -2,12 +2,17 @@
 
 // A user's quantities as the rows of one matrix, with a draw in each column.
 
-#include <bayescheck/check/engine/features.hpp>
+#include <bayescheck/check/engine/outcome.hpp>
 #include <bayescheck/check/quantities.hpp>
 
 #include <span>
 
 namespace bayescheck::judging {
+
+using Names = std::vector<std::string>;
+
+/// x1, x2 and so on.
+Names component_names(Index count);
 
 /// The rows of one quantity.
 struct Part {
@@ -20,13 +25,25 @@ struct Part {
 /// which calls the quantities `what`.
 class Layout {
  public:
-  /// From so many draws. The summaries, such as `loglik`, come after the parameters.
-  Layout(const Quantities& first, Index draws, const std::string& what);
+  /// From so many draws. The summaries, such as `loglik`, come after the parameters. A quantity
+  /// that has a shape names its components by that, from 0.
+  Layout(const Quantities& first, Index draws, const std::string& what,
+         const Quantities& shapes = {});
+  explicit Layout(Names of_parameters);
 
-  /// With no count, any number of draws will do. A NaN throws std::runtime_error, as a wrong
-  /// answer.
+  /// The reported rows. With no count, any number of draws will do.
   [[nodiscard]] Matrix table(const Quantities& quantities, std::optional<Index> draws,
                              const std::string& what) const;
+
+  /// Which row of that table has a NaN or an infinity, in words. It is empty if none has.
+  [[nodiscard]] std::string flaw_in(const Matrix& table, const std::string& what) const;
+
+  /// A table of the simulator's own draws, which is refused unless it is finite.
+  [[nodiscard]] Matrix simulated(const Quantities& quantities, Index draws,
+                                 const std::string& what) const;
+
+  /// The quantities that are lists.
+  [[nodiscard]] std::vector<Part> lists() const;
 
   /// The row of a summary, if it is reported.
   [[nodiscard]] std::optional<Index> row_of(const std::string& summary) const;
@@ -37,12 +54,11 @@ class Layout {
   std::vector<Part> parts;
   Names names;           ///< of the rows: tau, theta[1], or x1 if the quantity has no name
   Index parameters = 0;  ///< the rows before the summaries
+  Index reported = 0;    ///< the rows before any that a judge derives, and adds to the names
 };
 
-inline constexpr const char* chi_squared_name = "the χ² of the error";
-
 inline constexpr const char* constant_loglik =
-    "Since loglik is constant, code that ignores any data would pass too";
+    "Since loglik is constant, code that ignores any data would pass too.";
 
 /// The first few, and how many more there are.
 std::string in_short(Names names);

@@ -7,6 +7,7 @@
 
 #include <deque>
 #include <future>
+#include <utility>
 
 namespace bayescheck::judging {
 
@@ -14,7 +15,8 @@ namespace bayescheck::judging {
 template <typename Request, typename Answer>
 struct Source {
   std::function<std::future<Answer>(const Request&)> ask;
-  std::size_t ahead;  ///< the most requests to have under way
+  Index ahead;                                      ///< the most requests to have under way
+  std::function<std::string()> saved_at = nullptr;  ///< as in a Program
 };
 
 /// A callable, on so many threads.
@@ -23,7 +25,7 @@ Source<Request, Answer> on_threads(const std::function<Answer(const Request&)>& 
                                    int threads) {
   const auto policy = threads > 1 ? std::launch::async : std::launch::deferred;
   return {[=](const Request& request) { return std::async(policy, answer, request); },
-          static_cast<std::size_t>(std::max(threads, 1))};
+          std::max(threads, 1)};
 }
 
 /// A user's program. A few requests wait for each copy, so that one slow answer idles no other.
@@ -36,74 +38,60 @@ Source<Request, Answer> on_copies(const Program& program, Fields (*reply)(Answer
       return answer;
     });
   };
-  return {ask, static_cast<std::size_t>(4 * copies)};
+  return {ask, 4 * Index{copies}, program.saved_at};
 }
 
 template <typename Request, typename Answer>
 class Pipeline {
  public:
-  /// `plan` gives the next request, or nothing for the time being. The seeds are set here: they are
-  /// below 2³¹, far apart, and never repeat.
-  Pipeline(const Source<Request, Answer>& source, Random& random,
-           std::function<std::optional<Request>()> plan)
-      : source_(source), plan_(std::move(plan)), seed_(random.bits()) {}
+  Pipeline(Source<Request, Answer> source, Random& random)
+      : source_(std::move(source)), first_seed_(random.bits()) {}
 
-  /// Nothing if no request is left.
-  std::optional<Answer> next() {
-    while (under_way_.size() < source_.ahead) {
-      std::optional<Request> request = plan_();
-      if (!request) break;
-      request->seed = (seed_ += 0x4F1BBCDD) % (1U << 31);
-      under_way_.emplace_back(*request, source_.ask(*request));
-    }
-    if (under_way_.empty()) return std::nullopt;
-    last_ = under_way_.front().first;
-    std::future<Answer> answer = std::move(under_way_.front().second);
-    under_way_.pop_front();
-    return answer.get();
+  /// So many such requests come next, in place of any that are left.
+  void announce(const Request& request, Index count) {
+    under_way_.clear();
+    next_ = request;
+    taken_ = std::exchange(announced_, announced_ + count);
   }
 
-  [[nodiscard]] const Request& last() const { return last_; }  ///< that `next` answered
+  /// What `read` makes of the next answer. An error says which request or saved reply it came from.
+  auto take(const auto& read) {
+    while (std::ssize(under_way_) < std::min(source_.ahead, announced_ - taken_)) {
+      under_way_.push_back(source_.ask(numbered(taken_ + std::ssize(under_way_))));
+    }
+    last_ = numbered(taken_++);
+    std::future<Answer> answer = std::move(under_way_.front());
+    under_way_.pop_front();
+    try {
+      return read(guarded([&] { return answer.get(); })());
+    } catch (const Malformed& error) {
+      throw BrokenSubject(place() + ": " + error.what());
+    } catch (const WrongAnswer& error) {
+      throw WrongAnswer(place() + ": " + error.what());
+    }
+  }
+
+  [[nodiscard]] std::any last() const { return source_.saved_at ? std::any() : last_; }
 
  private:
-  const Source<Request, Answer>& source_;
-  std::function<std::optional<Request>()> plan_;
-  std::uint64_t seed_;
-  std::deque<std::pair<Request, std::future<Answer>>> under_way_;
-  Request last_{};
-};
+  // The seeds are below 2³¹, far apart, and never repeat.
+  [[nodiscard]] Request numbered(Index number) const {
+    Request request = next_;
+    request.seed = (first_seed_ + 0x4F1BBCDD * static_cast<std::uint64_t>(number + 1)) % (1U << 31);
+    return request;
+  }
 
-/// Gathers evidence until `gather` returns or the budget ends, and gives what `assess` makes of it
-/// and of the reason for an early end. An error says which request or saved reply it came from.
-template <typename Request, typename Answer>
-Outcome gather_and_assess(const Pipeline<Request, Answer>& pipeline, const Trial& trial,
-                          const std::function<std::string()>& saved_at, const auto& gather,
-                          const auto& assess) {
-  const auto place = [&] {
-    return saved_at ? saved_at() : "the reply to the seed " + std::to_string(pipeline.last().seed);
-  };
-  Outcome outcome;
-  try {
-    try {
-      gather();
-      outcome = assess("");
-    } catch (const OutOfBudget& why) {
-      outcome = assess(why.what());
-    }
-  } catch (const Malformed& error) {
-    throw BrokenSubject(place() + ": " + error.what());
-  } catch (const BrokenSubject&) {
-    throw;
-  } catch (const Unsupported&) {
-    throw;
-  } catch (const std::exception& error) {
-    outcome = {Finding{"the answer", not_a_number, not_a_number,
-                       "It goes wrong in " + place() + ": " + error.what()}};
+  [[nodiscard]] std::string place() const {
+    return source_.saved_at ? source_.saved_at()
+                            : "the reply to the seed " + std::to_string(last_.seed);
   }
-  if (outcome.finding && !saved_at) {
-    outcome.finding->where = Case{trial.which.feature, pipeline.last()};
-  }
-  return outcome;
-}
+
+  Source<Request, Answer> source_;
+  std::uint64_t first_seed_;
+  Index announced_ = 0;
+  Index taken_ = 0;
+  Request next_{}, last_{};
+  std::deque<std::future<Answer>> under_way_;
+};
 
 }  // namespace bayescheck::judging

@@ -1,5 +1,4 @@
-#include <bayescheck/check/engine/features.hpp>
-#include <bayescheck/check/engine/statistical.hpp>
+#include <bayescheck/check/engine/layout.hpp>
 #include <bayescheck/check/engine/tilt.hpp>
 
 #include <fmt/format.h>
@@ -123,6 +122,15 @@ void report(Finding& finding, const Tilt& tilt, const Term& term) {
   for (const auto& [coefficient, fault] : term.faults) {
     if (std::abs(tilt.coefficient - coefficient) < 3 * tilt.error) finding.fault = fault;
   }
+  // A right kernel for a reported t keeps e^t, which is π·e^(c·t) if the true term is (1 − c)·t.
+  if (!term.is_reported || tilt.coefficient > 1 - 3 * tilt.error) return;
+  const std::string fault = std::exchange(finding.fault, "");
+  add_sentence(
+      finding,
+      fmt::format("Either the kernel is wrong{}. Or it is right for your {}, which is then "
+                  "{} times the one that the simulator follows.",
+                  fault.empty() ? "" : ": " + fault, term.name,
+                  to_text(1 / (1 - tilt.coefficient), 2)));
 }
 
 }  // namespace
@@ -169,8 +177,10 @@ void add_terms(Terms& terms, const std::string& name, const Transitions& rows) {
                                 const Table& after) {
     if (!(before.min(after).minCoeff() > 0)) return;
     add("log " + of, before.log(), after.log(), (is_list ? "Π " : "") + of + "^", "").faults = {
-        {-1, fmt::format("a factor {} is missing, as when a walk in {} {} lacks the Jacobian", of,
-                         scale, name)}};
+        {-1,
+         fmt::format("a factor {0} is missing, as when a walk in {1} {2} lacks the Jacobian, or a "
+                     "normalising constant that depends on {2} is wrong",
+                     of, scale, name)}};
   };
   const std::string factor = (is_list ? "·Σ " : "·") + name;
   add_jacobian("log", name, x, y);
@@ -206,7 +216,7 @@ Terms component_terms(const Transitions& transitions, Index components) {
   return terms;
 }
 
-void measure_tilt(Finding& finding, Index most,
+bool measure_tilt(Finding& finding, Index most,
                   const std::function<std::vector<Terms>(Index)>& grow, bool reversible) {
   constexpr Index least = 2048;
   std::vector<Terms> samples = grow(least);
@@ -238,6 +248,7 @@ void measure_tilt(Finding& finding, Index most,
   if (is_known_to(acceptable)) {
     report(finding, candidates[0], *find(samples[0], candidates[0].term));
   }
+  return !candidates.empty() && !finding.tilt;
 }
 
 }  // namespace bayescheck::judging

@@ -9,6 +9,8 @@
 
 namespace bayescheck::judging {
 
+inline constexpr double fitting_score = 4;  ///< the misfit of an explanation that fits, in errors
+
 /// A function of the state, at the starts and the ends of some transitions.
 struct Term {
   std::string name;
@@ -19,6 +21,7 @@ struct Term {
   double offset = 0;
   std::string suffix{};
   std::vector<std::pair<double, std::string>> faults{};  ///< by their coefficients
+  bool is_reported = false;  ///< by the user, whose function may be what is wrong
 };
 using Terms = std::vector<Term>;
 
@@ -37,7 +40,8 @@ Terms component_terms(const Transitions& transitions, Index components);
 /// Adds the tilt to a finding, if one term alone explains every sample. `grow(n)` draws afresh, to
 /// n transitions or so in each sample, and gives their terms; the failing problem's come first.
 /// Where the transitions should be nearly `reversible`, the weaker test for scans is not tried.
-void measure_tilt(Finding& finding, Index most,
+/// Returns whether some term may fit, but the transitions moved too little to tell.
+bool measure_tilt(Finding& finding, Index most,
                   const std::function<std::vector<Terms>(Index)>& grow, bool reversible = false);
 
 }  // namespace bayescheck::judging

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bayescheck/check/engine/comparison.hpp>
+#include <bayescheck/check/engine/ranks.hpp>
 #include <bayescheck/check/ensemble/judge.hpp>
 #include <bayescheck/check/oracles/joint_gaussian.hpp>
 
@@ -34,20 +35,23 @@ std::string known_square_root_fault(const Analysis& analysis, bool mean_is_right
 std::string known_stochastic_fault(const Analysis& analysis, double tolerance, Inquiry& inquiry);
 
 /// Repeated stochastic updates of one forecast. Member i must be xᵢ + K(y − Hxᵢ) + K·εᵢ, so the
-/// rest K·εᵢ can be recovered and whitened on the range of KRKᵀ. The tests allow for perturbations
+/// rest K·εᵢ can be recovered and whitened on the range of KRKᵀ. The scores allow for perturbations
 /// that are plain, centred, or centred and rescaled by √(N/(N − 1)).
 class Perturbations {
  public:
   Perturbations(const AnalysisProblem& problem, const Matrix& gain, double tolerance);
 
-  void add(const Matrix& members);
-  [[nodiscard]] std::vector<TestResult> tests(double level) const;
+  /// A column for each independent perturbation, or a member that is where it cannot be.
+  std::variant<Matrix, Fail> score(const Matrix& members);
+  [[nodiscard]] Scores scores() const;  ///< after the first update
 
-  /// A sentence on the way in which they are wrong, or the fault if that is plain to see.
-  void describe(Finding& finding) const;
+  /// The way in which they are wrong, with the fault if that is plain to see.
+  [[nodiscard]] Finding describe(const Evidence& evidence) const;
+
+  /// Whether these updates give no sign of a fault, at the level 10⁻³.
+  bool fit(const std::vector<Matrix>& updates);
 
  private:
-  [[nodiscard]] bool centred() const;
   Vector increment_;  // of the mean
   Matrix expected_;
   Matrix range_;     // orthonormal
@@ -55,11 +59,12 @@ class Perturbations {
   Vector anomaly_;   // a unit vector over the members, along which the forecast varies most
   double rounding_;  // of a member
   double slack_;     // the same, whitened
+  Layout directions_{Names{}};
+  Features features_;
+  bool begins_centred_ = false;
   double updates_ = 0;
-  double off_range_ = 0;
   Vector total_rest_;
-  // For each direction, summed over the updates:
-  Vector means_, squared_means_, squares_, correlations_;
+  Vector means_, squared_means_, squares_;  // for each direction, summed over the updates
 };
 
 }  // namespace judging

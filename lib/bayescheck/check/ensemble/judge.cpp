@@ -1,11 +1,8 @@
 #include "detail.hpp"
 #include <bayescheck/check/engine/average.hpp>
 #include <bayescheck/check/engine/ingredients.hpp>
-#include <bayescheck/check/engine/statistical.hpp>
 #include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/detail/require.hpp>
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>
@@ -16,7 +13,7 @@ namespace {
 using namespace judging;
 
 constexpr Index many_members = 500;
-constexpr double bias_factor = 10;  // N members may have a bias of this many sds over N
+constexpr double bias_factor = 10;  // N times the bias plus the mean square error, in sds
 
 constexpr const char* if_approximate =
     "One that is meant to be approximate, as with inflation or localisation, needs --kind "
@@ -41,7 +38,7 @@ Outcome run_square_root(const Analysis& analysis, Trial& trial) {
   const auto wrong_cov = compare("the covariance of the members", observed.cov, exact.cov,
                                  covariance_scales(exact.cov), trial.tolerance);
   auto finding = wrong_mean ? wrong_mean : wrong_cov;
-  if (!finding || !members.allFinite()) return {finding};
+  if (!finding || !members.allFinite()) return outcome_of(finding);
   excuse_rounding(*finding, members, trial.digits);
   finding->diagnosis = wrong_mean ? "The mean of the members is wrong. " +
                                         describe_mean_error(observed.mean, exact.mean, exact.cov)
@@ -50,19 +47,19 @@ Outcome run_square_root(const Analysis& analysis, Trial& trial) {
                wrong_cov ? "Their covariance is wrong. " +
                                describe_covariance_error(observed.cov, exact.cov, trial.tolerance)
                          : "Their covariance is right.");
-  return {finding, [=, &analysis, &trial](Finding& wrong, Inquiry& inquiry) {
-            const Matrix again = statistics(ask(analysis, problem, inquiry.random)).cov;
-            if (compare("", again, observed.cov, covariance_scales(exact.cov), trial.tolerance)) {
-              return add_sentence(wrong,
-                                  "It varies with the seed. An update that perturbs the data "
-                                  "needs --kind stochastic, or --kind asymptotic if it has "
-                                  "several passes.");
-            }
-            wrong.fault = known_square_root_fault(analysis, !wrong_mean, trial.tolerance, inquiry);
-            if (wrong.fault.empty() && is_ordinary(trial.which.tags)) {
-              add_sentence(wrong, if_approximate);
-            }
-          }};
+  return Fail{
+      *finding, [=, &analysis, &trial](Finding& wrong, Inquiry& inquiry) {
+        const Matrix again = statistics(ask(analysis, problem, inquiry.random)).cov;
+        if (compare("", again, observed.cov, covariance_scales(exact.cov), trial.tolerance)) {
+          return add_sentence(wrong, "It varies with the seed. An update that perturbs the data "
+                                     "needs --kind stochastic, or --kind asymptotic if it has "
+                                     "several passes.");
+        }
+        wrong.fault = known_square_root_fault(analysis, !wrong_mean, trial.tolerance, inquiry);
+        if (wrong.fault.empty() && is_ordinary(trial.which.tags)) {
+          add_sentence(wrong, if_approximate);
+        }
+      }};
 }
 
 std::unique_ptr<Experiment> asymptotic_experiment(const Analysis& analysis, double slack,
@@ -97,35 +94,32 @@ class StochasticExperiment final : public Experiment {
         problem_(problem_of<AnalysisProblem>(trial.which)),
         perturbations_(problem_, exact_gain(problem_), trial.tolerance) {
     cost = cost_of(problem_);
-    first = 16;
-    enough = std::min<Index>(300, 10'000 / cost.draws);
-    most = 2400;
+    plan = {.noun = "updates",
+            .first = std::max<Index>(2, 64 / cost.draws),
+            .enough = std::min<Index>(400, 10'000 / cost.draws),
+            .most = 4800};
   }
 
-  void draw(Index /*one*/) override {
+  std::variant<Matrix, Fail> draw(Index /*one*/) override {
     members_ = ask(analysis_, problem_, trial_.random);
     trial_.digits.add(members_);
-    perturbations_.add(members_);
-    ++updates_;
+    auto values = perturbations_.score(members_);
+    if (const auto* fail = std::get_if<Fail>(&values); fail != nullptr && members_.allFinite()) {
+      excuse_rounding(fail->finding, members_, trial_.digits);
+      return with_explanation(fail->finding);
+    }
+    if (scores.empty()) scores = perturbations_.scores();
+    return values;
   }
 
-  [[nodiscard]] std::vector<TestResult> tests(double level) const override {
-    return perturbations_.tests(level);
+  Fail describe(const Evidence& evidence) override {
+    return with_explanation(perturbations_.describe(evidence));
   }
 
-  Outcome assess(const std::vector<TestResult>& tests) override {
-    const auto failure = worst_failure(tests);
-    if (!failure) {
-      return {.note = fmt::format("{} updates", updates_), .excludes = excluded_by(tests)};
-    }
-    if (std::isnan(failure->observed)) {
-      return {finding_of(*failure, "A member is not a finite number.")};
-    }
-    if (!tests[0].passed()) excuse_rounding(finding_of(tests[0], ""), members_, trial_.digits);
+ private:
+  Fail with_explanation(const Finding& finding) {
     trial_.digits.excuse(0.01 * std::sqrt(problem_.R.diagonal().minCoeff()),
                          members_.cwiseAbs().maxCoeff());
-    Finding finding = finding_of(*failure, "");
-    perturbations_.describe(finding);
     if (!finding.fault.empty()) return {finding};
     return {finding, [this](Finding& wrong, Inquiry& inquiry) {
               wrong.fault = known_stochastic_fault(analysis_, trial_.tolerance, inquiry);
@@ -137,17 +131,16 @@ class StochasticExperiment final : public Experiment {
             }};
   }
 
- private:
   const Analysis& analysis_;
   Trial& trial_;
   AnalysisProblem problem_;
   Perturbations perturbations_;
   Matrix members_;  // the last answer
-  Index updates_ = 0;
 };
 
-Examination examination(const Analysis& analysis, EnsembleKind kind, double slack,
+Examination examination(const Analysis& subject, EnsembleKind kind, double slack,
                         const JudgeOptions& options) {
+  const Analysis analysis = guarded(subject);
   if (kind == EnsembleKind::asymptotic) {
     return {.cases = large_ensemble_cases(many_members, options),
             .fields = fields_in<AnalysisProblem>,

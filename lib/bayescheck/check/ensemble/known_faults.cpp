@@ -1,5 +1,4 @@
 #include "detail.hpp"
-#include <bayescheck/check/engine/statistical.hpp>
 #include <bayescheck/core/dense.hpp>
 
 namespace bayescheck::judging {
@@ -101,7 +100,7 @@ std::string known_square_root_fault(const Analysis& analysis, bool mean_is_right
   });
 }
 
-// A fault fits if the updates pass every test of an update that has it.
+// A fault fits if the updates pass the bets against an update that has it.
 std::string known_stochastic_fault(const Analysis& analysis, double tolerance, Inquiry& inquiry) {
   std::vector<Fault> faults = gain_faults();
   faults.push_back({"the perturbations are multiplied by R, in place of its square root",
@@ -125,8 +124,7 @@ std::string known_stochastic_fault(const Analysis& analysis, double tolerance, I
       if (!gain.allFinite()) return false;
       Perturbations perturbations({problem.members, problem.H, x.noise, problem.y}, gain,
                                   tolerance);
-      for (const Matrix& members : updates) perturbations.add(members);
-      return !worst_failure(perturbations.tests(1e-4));
+      return perturbations.fit(updates);
     };
   });
 }

@@ -1,7 +1,6 @@
 #include "detail.hpp"
 #include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/text.hpp>
-#include <bayescheck/stats/detail/distributions.hpp>
 
 #include <fmt/format.h>
 
@@ -12,6 +11,9 @@
 namespace bayescheck::judging {
 namespace {
 
+constexpr const char* unlike_an_update =
+    "The members do not move by K(y + ε − Hx), each for its own x and ε.";
+
 Matrix axes_and_diagonals(Index size) {
   Matrix directions = Matrix::Zero(size * size, size);
   for (Index i = 0; i < size; ++i) {
@@ -21,6 +23,12 @@ Matrix axes_and_diagonals(Index size) {
     }
   }
   return directions;
+}
+
+// Centred columns of N(0, 1) give one fewer that are independent.
+Matrix contrasts(const Matrix& centred) {
+  const Index last = centred.cols() - 1;
+  return centred.leftCols(last).colwise() - centred.col(last) / (1 + std::sqrt(centred.cols()));
 }
 
 }  // namespace
@@ -46,96 +54,123 @@ Perturbations::Perturbations(const AnalysisProblem& problem, const Matrix& gain,
   slack_ = rank > 0 ? rounding_ / noise.values[rank - 1] : 0;
   rounding_ += 20 * noise.values.tail(noise.values.size() - rank).sum();
   total_rest_ = Vector::Zero(gain.rows());
-  means_ = squared_means_ = squares_ = correlations_ = Vector::Zero(whitener_.rows());
+  means_ = squared_means_ = squares_ = Vector::Zero(whitener_.rows());
+  for (Index k = 1; k <= means_.size(); ++k) {
+    directions_.names.push_back(means_.size() == 1
+                                    ? "the whitened perturbations"
+                                    : fmt::format("the whitened perturbations in direction {}", k));
+  }
+  directions_ = Layout(directions_.names);
+  features_ = features_of(directions_, true);
+  features_.resize(2 * means_.size());  // directions overlap, so they are not pooled
+  for (Index k = 0; k < means_.size(); ++k) {
+    features_.push_back({Feature::far, {directions_.names[k], k, 1}});
+  }
 }
 
-void Perturbations::add(const Matrix& members) {
+// After the features come, for each direction, the products with the forecast and with the member
+// before.
+Scores Perturbations::scores() const {
+  const auto n = static_cast<double>(expected_.cols());
+  const double slack = std::min(slack_, 0.9);
+  const Misfit widest{slack, (begins_centred_ ? std::sqrt(n / (n - 1)) : 1) + slack};
+  Scores all = scores_of(features_, directions_, true);
+  for (Index k = 0; k < std::ssize(all); ++k) {
+    all[k].allowed = allowed_means(features_[k].kind, {slack, 1 - slack}, widest);
+  }
+  for (Index k = 0; k < means_.size(); ++k) set_effects(all, directions_, k, Sensitivity{});
+  for (const char* other : {"the forecast", "those of the member before"}) {
+    for (const std::string& name : directions_.names) {
+      all.push_back({.name = fmt::format("the correlation of {} with {}", name, other),
+                     .allowed = {-slack, slack},
+                     .tier = 3});
+    }
+  }
+  return all;
+}
+
+std::variant<Matrix, Fail> Perturbations::score(const Matrix& members) {
+  if (!members.allFinite()) {
+    return Fail{{"a member", not_a_number, not_a_number, "A member is not a finite number."}};
+  }
   const Matrix rest = members - expected_;
   const double off_range =
       (rest - product(range_, product(Matrix(range_.transpose()), rest))).cwiseAbs().maxCoeff();
-  off_range_ = members.allFinite() && !std::isnan(off_range_) ? std::max(off_range_, off_range)
-                                                              : not_a_number;
-  const Matrix white = product(whitener_, rest);
+  if (!(off_range <= rounding_)) {
+    return Fail{
+        {"a member's distance from where the gain can take it", 0, off_range, unlike_an_update}};
+  }
+  Matrix white = product(whitener_, rest);
   const Vector mean = white.rowwise().mean();
-  updates_ += 1;
+  const bool is_centred = (mean.array().abs() <= slack_).all();
+  if (++updates_ == 1) begins_centred_ = is_centred;
   total_rest_ += rest.rowwise().mean();
   means_ += mean;
   squared_means_ += mean.cwiseAbs2();
   squares_ += (white.colwise() - mean).rowwise().squaredNorm();
-  correlations_ += product(white, anomaly_);
-}
 
-bool Perturbations::centred() const {
-  return (squared_means_.array() / updates_ <
-          0.01 / static_cast<double>(expected_.cols()) + square(slack_))
-      .all();
-}
-
-std::vector<TestResult> Perturbations::tests(double level) const {
-  const auto n = static_cast<double>(expected_.cols());
-  const double share = level / static_cast<double>(4 * std::max<Index>(means_.size(), 1));
-  const double z = normal_upper_quantile(share / 2) / std::sqrt(updates_);
-  const double degrees = updates_ * (n - 1);
-  const Interval spread = chi_squared_interval(degrees, share / 2);
-  const Interval likely = chi_squared_interval(degrees, 1 - stated_power);
-  const double mean_spread = chi_squared_interval(updates_, share).highest / updates_;
-  const double rescaling = centred() ? n / (n - 1) : 1;
-
-  std::vector<TestResult> results{
-      {"a member's distance from where the gain can take it", 0, off_range_, 0, rounding_, 0}};
-  for (Index k = 0; k < means_.size(); ++k) {
-    const std::string where = means_.size() == 1 ? "" : fmt::format(", in direction {}", k + 1);
-    const auto add = [&](const char* name, double expected, double observed, double lowest,
-                         double highest) {
-      results.push_back({name + where, expected, observed, lowest, highest, share});
-    };
-    const double mean_square = squared_means_[k] / updates_;
-    const double variance = squares_[k] / degrees;
-    const double mean_limit = z / std::sqrt(n) + slack_;
-    const double correlation_limit = z * std::sqrt(rescaling) + slack_ * std::sqrt(n);
-    add("the mean of the whitened perturbations", 0, means_[k] / updates_, -mean_limit, mean_limit);
-    results.back().moment = Moment::mean;
-    results.back().detectable =
-        mean_limit + normal_upper_quantile(1 - stated_power) / std::sqrt(updates_ * n);
-    add("the mean square of their mean over the members", std::min(mean_square, 1 / n), mean_square,
-        0, square(std::sqrt(mean_spread / n) + slack_));
-    add("their correlation with the forecast", 0, correlations_[k] / updates_, -correlation_limit,
-        correlation_limit);
-
-    add("the variance of the whitened perturbations", std::clamp(variance, 1.0, rescaling),
-        variance, square(std::max(std::sqrt(spread.lowest / degrees) - slack_, 0.0)),
-        square(std::sqrt(rescaling * spread.highest / degrees) + slack_));
-    results.back().moment = Moment::variance;
-    results.back().detectable = results.back().highest * degrees / likely.lowest - 1;
+  Matrix anomaly = anomaly_.transpose();
+  if (is_centred) {
+    white = contrasts(white.colwise() - mean);
+    anomaly = contrasts(anomaly);
   }
-  return results;
+  const Matrix ranks = white.unaryExpr(&normal_cdf);
+  const Matrix v = 2 * ranks.array() - 1;
+  const Index d = v.rows();
+  const Index n = v.cols();
+  Matrix values = Matrix::Zero(std::ssize(features_) + 2 * d, n);
+  values.topRows(std::ssize(features_)) =
+      values_of(features_, ranks).colwise() - normal_means(features_, {});
+  values.bottomRows(2 * d).topRows(d) =
+      v * (2 * std::sqrt(n) / 3 * anomaly).array().tanh().matrix().asDiagonal();
+  values.bottomRightCorner(d, n - 1) = v.leftCols(n - 1).cwiseProduct(v.rightCols(n - 1));
+  return values;
 }
 
-void Perturbations::describe(Finding& finding) const {
+bool Perturbations::fit(const std::vector<Matrix>& updates) {
+  Scores all;
+  std::optional<Evidence> evidence;
+  for (const Matrix& members : updates) {
+    const auto values = score(members);
+    if (std::holds_alternative<Fail>(values)) return false;
+    if (std::get<Matrix>(values).size() == 0) continue;
+    if (!evidence) evidence.emplace(all = scores(), 1e-3);
+    evidence->add(std::get<Matrix>(values));
+    if (evidence->shows_a_fault()) return false;
+  }
+  return true;
+}
+
+Finding Perturbations::describe(const Evidence& evidence) const {
   const auto n = static_cast<double>(expected_.cols());
-  const std::vector<TestResult> results = tests(1e-3);
-  const auto failed = [&](Moment moment) {
-    return std::ranges::find_if(
-        results, [&](const TestResult& test) { return test.moment == moment && !test.passed(); });
-  };
-  const bool unspread = means_.size() > 0 && results[0].passed() &&
-                        squares_.maxCoeff() < updates_ * n * (1e-6 + square(slack_));
+  const Index k = evidence.suspects()[0];
+  Finding finding{evidence.name(k), 0, evidence.test().mean(k), unlike_an_update};
+  const Index row = k < std::ssize(features_) ? features_[k].rows.first : 0;
+  const double mean = means_[row] / updates_;
+  const double variance = squares_[row] / updates_ / (n - 1);
   const Eigen::ArrayXd shared = squared_means_ / updates_ - (means_ / updates_).cwiseAbs2();
-  if (unspread && centred()) {
-    finding.fault = "the observations are not perturbed";
-  } else if (unspread && (shared > 0.1).all()) {
-    finding.fault = "all members share one perturbation";
-  } else if (failed(Moment::mean) != results.end()) {
-    const double ratio = 1 + total_rest_.dot(increment_) / updates_ / increment_.squaredNorm();
-    finding.diagnosis = "The mean of the members is wrong: its move towards the data is " +
-                        describe_ratio(ratio) + ".";
-  } else if (const auto test = failed(Moment::variance); test != results.end()) {
-    finding.diagnosis = "The mean of the members is right, but in one direction the variance of "
-                        "the perturbations is " +
-                        describe_ratio(test->observed) + ".";
-  } else {
-    finding.diagnosis = "The members do not move by K(y + ε − Hx), each for its own x and ε.";
+  const bool is_unspread = squares_.maxCoeff() < updates_ * n * (1e-6 + square(slack_));
+  if (is_unspread && (begins_centred_ || (shared > 0.1).all())) {
+    return {"the variance of " + directions_.names[row],
+            1,
+            variance,
+            "",
+            {},
+            "",
+            true,
+            begins_centred_ ? "the observations are not perturbed"
+                            : "all members share one perturbation"};
   }
+  if (k >= std::ssize(features_)) return finding;
+  if (square(mean) * updates_ > square(3.5) * std::max(shared[row], square(slack_))) {
+    const double ratio = 1 + total_rest_.dot(increment_) / updates_ / increment_.squaredNorm();
+    return {"the mean of " + finding.check, 0, mean,
+            "The mean of the members is wrong: its move towards the data is " +
+                describe_ratio(ratio) + "."};
+  }
+  return {
+      "the variance of " + finding.check, 1, variance,
+      "In one direction the variance of the perturbations is " + describe_ratio(variance) + "."};
 }
 
 }  // namespace bayescheck::judging

@@ -259,6 +259,11 @@ std::vector<Case> judging::particle_cases(const JudgeOptions& options) {
   problem = {scalar(0),
              scalar(1),
              Link::identity,
+             {scalar_step(1, 0.001, 1, 0.002, 0.3), scalar_step(1, 0.0005, 1, 1, 0.5)}};
+  cases.push_back({few_survivors, problem, {tag::large}});
+  problem = {scalar(0),
+             scalar(1),
+             Link::identity,
              {{scalar(1), scalar(1), Vector{{1, 0}}, Matrix::Identity(2, 2), Vector{{1, 45}}}}};
   cases.push_back({"log weights near −1,000", problem, {tag::ill_conditioned}});
   add_optional_cases(cases, Link::identity, options);

@@ -70,12 +70,20 @@ std::string known_filter_fault(const Filter& filter, const FilterAnswer& observe
                                double tolerance, const Inquiry& inquiry);
 
 /// Says which matrices of a fixed model the subject has otherwise, if that explains all its
-/// answers.
+/// answers. A known fault that the finding has is a simpler cause than two other matrices.
 void find_other_model(Finding& finding, const Filter& filter, double tolerance,
                       const Inquiry& inquiry);
 
 /// Unless it is strict, a fixed model may cost the subject as many digits as the textbook filter.
 std::function<Outcome(Trial&)> exact_check(const Filter& filter, bool is_fixed, bool strict);
+
+/// ρ = E w²/(E w)² for the weights of a filter that draws from the dynamics and never resamples.
+/// Of its N particles, about N/ρ count.
+double unevenness(FilterProblem problem);
+
+/// The problem of this name has ρ ≥ 16 after its first step, so that any filter must resample. It
+/// counts as large, since it takes many particles to say much.
+inline constexpr const char* few_survivors = "a step that under a tenth of the particles survive";
 
 std::unique_ptr<Experiment> particle_experiment(const Filter& filter,
                                                 const ParticleDemands& demands, Trial& trial);

@@ -50,30 +50,29 @@ struct ExactCheck {
       const double wider = tolerance_for(problem, expected, mismatch->stage, tolerance);
       if (wider == tolerance) break;
       if (wider > 0.011) {
-        return {
-            .note = fmt::format("{} is wrong, but this model costs the textbook filter its digits "
-                                "too. --strict fails that; a symmetric update of P or a less vague "
-                                "cov may avoid it",
-                                mismatch->finding.check),
-            .inconclusive = true};
+        return Undecided{
+            fmt::format("{} is wrong, but this model costs the textbook filter its digits "
+                        "too. --strict fails that; a symmetric update of P or a less vague "
+                        "cov may avoid it",
+                        mismatch->finding.check)};
       }
       mismatch = first_mismatch(observed, expected, problem, tolerance = wider);
     }
     if (!mismatch) {
-      if (tolerance == trial.tolerance) return {};
-      return {.note = "to " + to_text(tolerance, 1),
-              .caveat =
-                  "But this model costs the textbook filter some digits, so a problem whose line "
-                  "gives a wider figure is held only to that, unless the check is strict"};
+      if (tolerance == trial.tolerance) return Pass{};
+      return Pass{
+          .note = "to " + to_text(tolerance, 1),
+          .caveat = "But this model costs the textbook filter some digits, so a problem whose line "
+                    "gives a wider figure is held only to that, unless the check is strict."};
     }
     Finding finding = mismatch->finding;
-    if (!std::isfinite(finding.observed)) return {finding};
+    if (!std::isfinite(finding.observed)) return Fail{finding};
     trial.digits.excuse(finding);
     finding.diagnosis = what_goes_wrong(*mismatch, problem, observed, expected, tolerance);
     if (std::abs(finding.observed / finding.expected - 1) < 1e-4 && is_ordinary(trial.which.tags)) {
       add_sentence(finding, "The error is small: single precision needs a wider tolerance.");
     }
-    return {finding, std::bind_front(&ExactCheck::explain, this, answer, *mismatch, tolerance)};
+    return Fail{finding, std::bind_front(&ExactCheck::explain, this, answer, *mismatch, tolerance)};
   }
 
   void explain(const FilterAnswer& answer, const Mismatch& mismatch, double tolerance,
@@ -99,11 +98,9 @@ struct ExactCheck {
       // There the subject may lose digits that no explanation does.
       std::erase_if(inquiry.witnesses,
                     [](const Case& other) { return has_tag(other.tags, "long-series"); });
-      find_other_model(wrong, filter, tolerance, inquiry);
     }
-    if (wrong.fault.empty()) {
-      wrong.fault = known_filter_fault(filter, answer, mismatch.stage, tolerance, inquiry);
-    }
+    wrong.fault = known_filter_fault(filter, answer, mismatch.stage, tolerance, inquiry);
+    if (is_fixed) find_other_model(wrong, filter, tolerance, inquiry);
     if (!wrong.fault.empty() || !is_ordinary(which.tags)) return;
     add_sentence(wrong, has_tag(which.tags, "outliers")
                             ? "If it rejects outliers on purpose, say --skip outliers."

@@ -2,6 +2,7 @@
 
 #include "detail.hpp"
 #include <bayescheck/check/oracles/detail/model_shapes.hpp>
+#include <bayescheck/check/oracles/joint_gaussian.hpp>
 #include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/detail/decompositions.hpp>
 #include <bayescheck/core/detail/require.hpp>
@@ -44,6 +45,24 @@ void validate_model(const FixedModel& m, const JudgeOptions& options) {
     require_turns_stay_turns(m.F, m.angles.state, m.angles.state, "F");
     require_turns_stay_turns(m.H, m.angles.y, m.angles.state, "H");
   }
+}
+
+// Moves the first datum that is no angle, until few particles would survive it. The second step
+// observes what is then expected, so that it wastes few more.
+void make_surprising(FilterProblem& problem) {
+  FilterProblem first = problem;
+  first.steps.resize(1);
+  first.controls.resize(std::min<std::size_t>(first.controls.size(), 1));
+  auto& [f, q, h, r, y] = first.steps[0];
+  const Index i = std::ranges::find(problem.angles.y, false) - problem.angles.y.begin();
+  if (i == y.size()) return;
+  const Matrix forecast = product(product(f, first.cov), f.transpose()) + q;
+  const double sd =
+      std::sqrt(h.row(i).dot(product(forecast, h.row(i).transpose()).col(0)) + r(i, i));
+  for (int moves = 0; moves < 100 && unevenness(first) < 16; ++moves) y[i] += sd / 5;
+  problem.steps[0].y = y;
+  problem.steps[1].y =
+      product(h, product(f, condition_jointly(first, 0).means[0]) + problem.push(1));
 }
 
 class Simulator {
@@ -121,7 +140,11 @@ std::vector<Case> fixed_model_cases(const FixedModel& model, bool for_particles,
     add("each entry missing in turn", std::min<Index>(data, 8) + 1, {tag::partial_gaps},
         [&](Index t, Vector& y) { y[(data - t) % data] = not_a_number; });
   }
-  if (for_particles) return cases;
+  if (for_particles) {
+    add(few_survivors, 2, {tag::large});
+    make_surprising(std::any_cast<FilterProblem&>(cases.back().problem));
+    return cases;
+  }
   add("ten missing observations in a row", 14, {"gaps"},
       [](Index t, Vector& y) { y *= t >= 2 && t < 12 ? not_a_number : 1; });
   // Angles stay as they are, or their innovations could come near ±π.

@@ -9,8 +9,9 @@ namespace {
 using namespace judging;
 
 // With no particles, the check is exact.
-Examination examination(const Filter& filter, const ParticleDemands& demands,
+Examination examination(const Filter& subject, const ParticleDemands& demands,
                         const JudgeOptions& options) {
+  const Filter filter = guarded(subject);
   const FixedModel& model = demands.model;
   const bool is_fixed = model.mean.size() > 0;
   const bool is_random = demands.particles > 0;

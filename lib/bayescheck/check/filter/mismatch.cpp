@@ -39,8 +39,8 @@ std::optional<Mismatch> first_mismatch(const FilterAnswer& answer, const FilterA
         const char* name = of_mean ? "mean" : "covariance";
         if (smoothed && (observed.*list).empty()) return;
         if ((observed.*list).size() != steps) {
-          throw std::length_error(fmt::format("there must be {} {}{}s, but there are {}", steps,
-                                              kind, name, (observed.*list).size()));
+          throw WrongAnswer(fmt::format("there must be {} {}{}s, but there are {}", steps, kind,
+                                        name, (observed.*list).size()));
         }
         const auto finding = compare(fmt::format("the {}{} at step {}", kind, name, t + 1),
                                      (observed.*list)[t], (expected.*list)[t], scales, tolerance);

@@ -204,6 +204,7 @@ void find_other_model(Finding& finding, const Filter& filter, double tolerance,
        {std::vector<Parts>{{F}, {Q}, {H}, {R}, {B}, {mean}, {cov}},
         {{F, Q}, {Q, R}, {F, B}, {H, R}, {mean, cov}},
         {{F, Q, B}}}) {
+    if (!finding.fault.empty() && rivals[0].size() > 1) return;
     std::vector<OtherModel> fitting;
     for (const Parts& parts : rivals) {
       const Matrices matrices = ModelFit(problem, answer, parts).solve(inquiry.budget);
@@ -211,6 +212,7 @@ void find_other_model(Finding& finding, const Filter& filter, double tolerance,
     }
     if (fitting.empty()) continue;
     if (fitting.size() > 1) {
+      finding.fault.clear();
       return add_sentence(finding,
                           fmt::format("Another {} would explain it, but so would another {}.",
                                       fitting[0].names(), fitting[1].names()));

@@ -14,21 +14,9 @@ namespace {
 // Beyond this slack, no number of answers could exclude half an sd.
 constexpr double useful_slack = 0.3;
 
-// The bias of N particles is at most about (ρ + steps)/N sds, where ρ = E w²/(E w)² for the weights
-// w of a filter that draws from the dynamics and never resamples. This is twice that, times N.
-// The square of a likelihood is one with R/2, over √det(4πR).
-double bias_factor(FilterProblem problem, double loglik) {
-  double log_rho = -2 * loglik;
-  for (FilterStep& step : problem.steps) {
-    const std::vector<Index> seen = present(step.y);
-    if (!seen.empty()) {
-      log_rho -=
-          (4 * std::numbers::pi * thin_svd(step.R(seen, seen)).values).array().log().sum() / 2;
-    }
-    step.R /= 2;
-  }
-  log_rho += *condition_jointly(problem).loglik;
-  return 2 * (std::exp(std::min(log_rho, 100.0)) + static_cast<double>(problem.steps.size()));
+// The bias and the mean square error of N particles are each at most about (ρ + steps)/N, in sds.
+double bias_factor(const FilterProblem& problem) {
+  return 2 * (unevenness(problem) + static_cast<double>(problem.steps.size()));
 }
 
 Outputs outputs_of(FilterAnswer answer, const FilterAnswer& exact, double slack) {
@@ -36,7 +24,7 @@ Outputs outputs_of(FilterAnswer answer, const FilterAnswer& exact, double slack)
   Outputs outputs;
   const auto add_states = [&](auto means, auto covs, const char* kind) {
     if ((answer.*means).size() != steps || (answer.*covs).size() != steps) {
-      throw std::length_error(fmt::format("there must be {} {}means and covariances", steps, kind));
+      throw WrongAnswer(fmt::format("there must be {} {}means and covariances", steps, kind));
     }
     for (std::size_t t = 0; t < steps; ++t) {
       add_outputs(outputs, {(answer.*means)[t], (answer.*covs)[t]},
@@ -66,25 +54,24 @@ class ParticleExperiment final : public AverageExperiment {
         }),
         problem_(problem_of<FilterProblem>(trial.which)),
         exact_(condition_jointly(problem_)),
-        bias_(bias_factor(problem_, *exact_.loglik)),
+        bias_(bias_factor(problem_)),
         slack_(demands.slack + bias_ / static_cast<double>(demands.particles)) {
     problem_.particles = demands.particles;
   }
 
-  Outcome assess(const std::vector<TestResult>& tests) override {
-    Outcome outcome = AverageExperiment::assess(tests);
-    if (outcome.finding && !is_random()) {
-      return {.note = "every seed gives the same answer, which may be off by chance. Use the "
-                      "request's seed, or leave out --particles for an exact filter",
-              .inconclusive = true,
-              .settled = true};
-    }
-    if (outcome.finding || slack_ <= useful_slack) return outcome;
-    return {.note = fmt::format("{} particles may have a bias of {} sd, which would hide a fault. "
-                                "--particles {} would settle it",
-                                problem_.particles, to_text(slack_, 2), to_text(11 * bias_, 2)),
-            .inconclusive = true,
-            .settled = true};
+  Fail describe(const Evidence& evidence) override {
+    if (is_random()) return AverageExperiment::describe(evidence);
+    throw Doubt("every seed gives the same answer, which may be off by chance. Use the request's "
+                "seed, or leave out --particles for an exact filter");
+  }
+
+  Outcome review(const Evidence& evidence, double level) override {
+    if (slack_ <= useful_slack) return AverageExperiment::review(evidence, level);
+    return Undecided{
+        .why = fmt::format("{} particles may have a bias of {} sd, which would hide a fault. "
+                           "--particles {} would settle it",
+                           problem_.particles, to_text(slack_, 2), rounded_up(11 * bias_)),
+        .is_final = true};
   }
 
  private:
@@ -95,6 +82,20 @@ class ParticleExperiment final : public AverageExperiment {
 };
 
 }  // namespace
+
+// The square of a likelihood is one with R/2, over √det(4πR).
+double unevenness(FilterProblem problem) {
+  double log_rho = -2 * *condition_jointly(problem, 0).loglik;
+  for (FilterStep& step : problem.steps) {
+    const std::vector<Index> seen = present(step.y);
+    if (!seen.empty()) {
+      log_rho -=
+          (4 * std::numbers::pi * thin_svd(step.R(seen, seen)).values).array().log().sum() / 2;
+    }
+    step.R /= 2;
+  }
+  return std::exp(std::min(log_rho + *condition_jointly(problem, 0).loglik, 100.0));
+}
 
 std::unique_ptr<Experiment> particle_experiment(const Filter& filter,
                                                 const ParticleDemands& demands, Trial& trial) {

@@ -1,8 +1,9 @@
-#include <bayescheck/check/engine/features.hpp>
-#include <bayescheck/check/engine/movement.hpp>
-#include <bayescheck/check/engine/statistical.hpp>
+#include <bayescheck/check/engine/engine.hpp>
 #include <bayescheck/check/engine/tilt.hpp>
+#include <bayescheck/check/engine/two_samples.hpp>
 #include <bayescheck/check/kernel/judge.hpp>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -13,72 +14,68 @@ using namespace judging;
 
 constexpr Index most_to_explain = 500;  // components; the terms of more would fill the memory
 
+// Each end is compared with its own start.
 class KernelExperiment final : public Experiment {
  public:
   KernelExperiment(const Kernel& kernel, const Draw& exact, bool reversible, int threads,
                    Random& random)
-      : kernel_(kernel),
-        exact_(exact),
+      : run_(guarded([&kernel, &exact, threads](Index count, Random& stream) {
+          return run_kernel(kernel, exact, count, stream, threads);
+        })),
         reversible_(reversible),
-        threads_(threads),
         random_(random) {
-    cost = {.most = 1 << 20, .draws = 2};
-    first = 900;  // a kernel gets one step here, so it needs more starts to be called stuck
-    enough = 4000;
+    cost.most = 1024;
+    plan = {.first = TwoSamples::pilot_size, .enough = 100'000};
   }
 
-  void draw(Index count) override {
-    moved_.append(run_kernel(kernel_, exact_, count, random_, threads_));
-    unmoved_.append(run_kernel([](const Vector& x, Random& /*random*/) { return x; }, exact_, count,
-                               random_, threads_));
-  }
-
-  [[nodiscard]] std::vector<TestResult> tests(double level) const override {
-    std::vector<TestResult> results =
-        test_same_law(moved_.ends, unmoved_.starts, names(), reversible_ ? level / 2 : level);
-    if (reversible_) {
-      std::ranges::move(test_reversibility(moved_, level / 2), std::back_inserter(results));
+  std::variant<Matrix, Fail> draw(Index count) override {
+    const Transitions moved = run_(count, random_);
+    if (!samples_) {
+      samples_.emplace(Layout(component_names(moved.starts.rows())));
+      scores = samples_->scores();
+      if (reversible_) std::ranges::move(reversal_scores(layout()), std::back_inserter(scores));
+      cost.most = std::clamp<Index>(65'536 / layout().parameters, 64, 16'384);
     }
-    return results;
+    if (moved.starts.rows() != layout().parameters || !moved.starts.allFinite()) {
+      throw std::invalid_argument("the exact draws must be finite, and of one size");
+    }
+    if (!moved.ends.allFinite()) throw WrongAnswer(layout().flaw_in(moved.ends, "the ends"));
+    const Matrix values = samples_->score(moved);
+    if (!reversible_ || values.size() == 0) return values;
+    return stacked(values, reversal_values(samples_->ranks(moved)));
   }
 
-  Outcome assess(const std::vector<TestResult>& tests) override {
-    auto finding = difference_in_law(moved_.ends, unmoved_.starts, names(), tests);
-    if (!finding) {
-      Outcome outcome = judge_movement(moved_, 0);
-      outcome.excludes = excluded_by(tests);
-      return outcome;
-    }
-    add_sentence(*finding,
-                 reversible_
-                     ? "The kernel does not keep the law of the exact draws, or is not reversible."
-                     : "The kernel does not keep the law of the exact draws.");
-    if (!moved_.ends.allFinite() || moved_.ends.rows() > most_to_explain) return {finding};
+  Fail describe(const Evidence& evidence) override {
+    Finding finding = samples_->describe(evidence);
+    add_sentence(finding, fmt::format("The kernel does not keep the law of the exact draws{}.",
+                                      reversible_ ? ", or is not reversible" : ""));
+    if (layout().parameters > most_to_explain) return {finding};
     return {finding, std::bind_front(&KernelExperiment::explain, this)};
   }
 
- private:
-  [[nodiscard]] Names names() const { return component_names(moved_.ends.rows()); }
+  Outcome review(const Evidence& /*evidence*/, double level) override {
+    samples_->set_effects(scores);
+    if (const auto wild = samples_->wild_ends()) return *wild;
+    return judge_movement(samples_->movement(), samples_->kept(), 1, level).value_or(Pass{});
+  }
 
-  void explain(Finding& finding, Inquiry& inquiry) const {
-    const Index dimension = moved_.ends.rows();
+ private:
+  [[nodiscard]] const Layout& layout() const { return samples_->layout(); }
+
+  void explain(Finding& finding, Inquiry& inquiry) {
+    const Index dimension = layout().parameters;
     Transitions fresh;
-    Cost each{.most = cost.most};
     measure_tilt(finding, std::min<Index>(262'144, 2'000'000 / dimension), [&](Index total) {
-      inquiry.budget.spend(total - fresh.starts.cols(), each, [&](Index count) {
-        fresh.append(run_kernel(kernel_, exact_, count, inquiry.random, threads_));
-      });
+      inquiry.budget.spend(total - fresh.starts.cols(), cost,
+                           [&](Index count) { fresh.append(run_(count, inquiry.random)); });
       return std::vector<Terms>{component_terms(fresh, dimension)};
     });
   }
 
-  const Kernel& kernel_;
-  const Draw& exact_;
+  std::function<Transitions(Index, Random&)> run_;
   bool reversible_;
-  int threads_;
   Random& random_;
-  Transitions moved_;
-  Transitions unmoved_;  // only its starts are used
+  std::optional<TwoSamples> samples_;  // from the first request on
 };
 
 Judgement judge_kernel(const Kernel& kernel, const Draw& exact, bool reversible,

@@ -1,5 +1,5 @@
 #include "detail.hpp"
-#include <bayescheck/check/engine/movement.hpp>
+#include <bayescheck/check/engine/pipeline.hpp>
 #include <bayescheck/core/detail/require.hpp>
 
 #include <fmt/format.h>
@@ -17,166 +17,183 @@ Fields fields_of(ModelRequest& r) {
 
 namespace {
 
-constexpr Index pilot_size = 160;
-constexpr Index numbers_in_reply = 250'000;
-constexpr Index numbers_kept = 4'000'000;
+using ModelSource = Source<ModelRequest, Replicate>;
 
-class ModelTrial : public std::enable_shared_from_this<ModelTrial> {
+class ModelExperiment final : public Experiment {
  public:
-  ModelTrial(ModelSource source, Index steps, const JudgeOptions& options, Trial& trial)
-      : source_(std::move(source)), steps_(steps), options_(options), trial_(trial) {}
-
-  Outcome run() {
-    Pipeline<ModelRequest, Replicate> pipeline(source_, trial_.random, [&] { return plan(); });
-    Outcome outcome = gather_and_assess(
-        pipeline, trial_, nullptr, [&] { gather(pipeline); },
-        [&](const std::string& stopped) { return assess(stopped); });
-    if (wager_) outcome.evidence = wager_->evidence();
-    return outcome;
+  ModelExperiment(const ModelSource& source, Index steps, const JudgeOptions& options, Trial& trial)
+      : source_(source),
+        pipeline_(source, trial.random),
+        steps_(steps),
+        options_(options),
+        budget_(trial.budget) {
+    problem_of<ModelRequest>(trial.which);
+    cost = {.least = 4, .most = 1024, .work = static_cast<double>(steps)};
+    plan = {.noun = "replicates", .first = 16, .enough = 100'000, .may_share_noise = true};
   }
+
+  // There are few sizes, since a compiler such as JAX starts anew for each.
+  [[nodiscard]] Index request_size(Index turn) const override {
+    return turn <= 16 ? 16 : turn < 4096 ? 128 : 1024;
+  }
+
+  void announce(Index units, Index requests) override {
+    pipeline_.announce({.count = units, .steps = steps_}, requests);
+  }
+
+  std::variant<Matrix, Fail> draw(Index count) override {
+    Transitions moved = receive(pipeline_, count);
+    if (!samples_) {
+      samples_.emplace(*intake_.layout);
+      scores = samples_->scores();
+      cost.most = std::clamp<Index>(250'000 / layout().reported, cost.least, cost.most);
+    }
+    if (options_.on_case) options_.on_case(fmt::format("replicate {}", budget_.spent()));
+    return samples_->score(std::move(moved));
+  }
+
+  Fail describe(const Evidence& evidence) override {
+    const auto starts = samples_->kept().starts.topRows(layout().parameters);
+    if ((starts.colwise() - starts.col(0)).isZero(0)) {
+      throw Doubt("every replicate starts from the same parameters, so no kernel could pass. Draw "
+                  "them afresh from the prior");
+    }
+    Finding finding = samples_->describe(evidence);
+    finding.diagnosis = "The kernel does not keep the posterior of the model that is simulated. " +
+                        finding.diagnosis;
+    return {finding, std::bind_front(&ModelExperiment::explain, this)};
+  }
+
+  Outcome review(const Evidence& evidence, double level) override {
+    const Movement& movement = samples_->movement();
+    samples_->set_effects(scores, true);
+    if (auto still = movement.standstill(layout().names, movement.count() * cost.work, level)) {
+      if (auto* fail = std::get_if<Fail>(&*still)) {
+        fail->finding.diagnosis = "If it works in place, `before` must be a copy.";
+      }
+      return *still;
+    }
+    if (const auto wild = samples_->wild_ends()) return *wild;
+    if (too_slow()) try_longer_runs();
+    if (const auto slow = too_slow()) return *slow;
+    return Pass{fmt::format(" of {} steps", steps_), set_aside_narrow_rows(evidence)};
+  }
+
+  [[nodiscard]] std::any last_request() const override { return pipeline_.last(); }
 
  private:
-  [[nodiscard]] const Layout& layout() const { return *intake_.layout; }
-  [[nodiscard]] ModelTally tally() const { return {layout(), *moves_, *wager_, taken_, steps_}; }
+  [[nodiscard]] const Layout& layout() const { return samples_->layout(); }
 
-  // It must fit in a reply, and in a quarter of the time-out.
-  [[nodiscard]] Index request_size(Index wanted, Index steps) const {
-    const double in_time = options_.timeout / 4 / pace_ / static_cast<double>(steps);
-    const auto most = static_cast<double>(std::min(wanted, numbers_in_reply / layout().rows()));
-    return std::max<Index>(4, static_cast<Index>(std::min(most, in_time)));
+  Transitions receive(Pipeline<ModelRequest, Replicate>& pipeline, Index count) {
+    return pipeline.take([&](const Replicate& reply) { return intake_.read(reply, count); });
   }
 
-  // Two small requests give the pace, and the next complete the pilot. There are few sizes,
-  // since a compiler such as JAX starts anew for each.
-  std::optional<ModelRequest> plan() {
-    const Index left = options_.draws - planned_;
-    const bool waits = (planned_ <= 32 || (planned_ >= pilot_size && !rank_)) && taken_ < planned_;
-    if (left == 0 || waits) return std::nullopt;
-    const bool is_long = is_probing_ && ++requests_ % 16 == 6;
-    const Index steps = is_long ? Moves::longer * steps_ : steps_;
-    Index count = planned_ < 32 ? 16 : request_size(planned_ < 4096 ? 128 : 1024, steps);
-    if (left < count + 4) count = left;
-    planned_ += count;
-    return ModelRequest{.count = count, .steps = steps};
+  // Moves that are small beside the prior come from a narrow posterior, or from a slow kernel that
+  // would hide a fault. Only the second grow with more steps.
+  [[nodiscard]] std::optional<Undecided> too_slow() const {
+    const Movement& movement = samples_->movement();
+    Names slow;
+    double least = 1;
+    for (Index i = 0; i < layout().reported; ++i) {
+      if (!movement.is_slow(i) || movement.levels_off(i, longer_)) continue;
+      slow.push_back(layout().names[i]);
+      least = std::min(least, movement.mobility(i));
+    }
+    if (slow.empty()) return std::nullopt;
+    const double steps =
+        cost.work * 2 * Movement::replicates_needed(least) /
+        std::max(movement.count(), Movement::replicates_needed(least_mobility / 2));
+    return Undecided{fmt::format("the kernel barely moves {} in {} steps, so a fault would not "
+                                 "show. {} would settle it",
+                                 in_short(slow), steps_,
+                                 steps <= 1e6
+                                     ? "--steps " + rounded_up(std::max(steps, 2 * cost.work))
+                                     : "Only larger moves")};
   }
 
-  void gather(Pipeline<ModelRequest, Replicate>& pipeline) {
-    while (!wager_ || !tally().is_settled(options_.draws)) {
-      trial_.budget.mind_the_clock();
-      const double started = options_.clock();
-      const auto reply = pipeline.next();
-      if (!reply) throw OutOfBudget(draws_ended);
-      const auto [seed, count, steps] = pipeline.last();
-      if (taken_ < 32) {
-        pace_ = std::min(pace_, (options_.clock() - started) / static_cast<double>(count * steps));
-      }
-      trial_.budget.charge(count);
-      taken_ += count;
-      take(intake_.read(*reply, count), steps > steps_);
-      if (options_.on_case) options_.on_case(fmt::format("replicate {}", taken_));
-    }
+  void try_longer_runs() {
+    constexpr Index factor = 8;
+    Cost longer = cost;
+    longer.work *= factor;
+    const double so_far = samples_->movement().count();
+    const Index count = budget_.allow(so_far < 4096 ? 128 : 1024, longer);
+    if (count == 0 || longer_.count() > so_far / factor) return;
+    pipeline_.announce({.count = count, .steps = factor * steps_}, 1);
+    budget_.ask(count, longer, false, [&] {
+      const Transitions moved = receive(pipeline_, count);
+      longer_.add(moved, samples_->ranks(moved), 0);
+    });
   }
 
-  void take(const Transitions& moved, bool is_long) {
-    if (!is_long && kept_.starts.size() < numbers_kept) kept_.append(moved);
-    if (rank_) {
-      const Transitions ranks = (*rank_)(moved);
-      moves_->add(moved, is_long);
-      wager_->add(features_of(bets_, ranks.ends) - features_of(bets_, ranks.starts));
-    } else if (taken_ >= pilot_size) {
-      rank_.emplace(kept_.starts);
-      moves_.emplace(kept_.starts);
-      moves_->add(kept_, false);
-      bets_ = bets_on(layout(), lists_in(layout()), true);
-      wager_.emplace(BettingTest(std::ssize(bets_)), trial_.level);
-      for (Index i = 0; i < layout().rows(); ++i) {
-        const bool counts = i < layout().parameters || moves_->varies(i);
-        is_probing_ = is_probing_ || (counts && moves_->mobility(i) < 3 * least_mobility);
+  // Ranks in the prior cannot see into a far narrower posterior, so a pass leaves such rows out.
+  std::string set_aside_narrow_rows(const Evidence& evidence) {
+    const Movement& movement = samples_->movement();
+    const Index loglik = layout().row_of("loglik").value();
+    if (!movement.varies(loglik)) return constant_loglik;
+    Names narrow;
+    for (Index i = 0; i < layout().reported; ++i) {
+      if (i == loglik || !movement.varies(i) || movement.mobility(i) >= least_mobility ||
+          evidence.excludes(location_of(i), half_an_sd)) {
+        continue;
       }
+      narrow.push_back(layout().names[i]);
+      set_effects(scores, layout(), i, std::nullopt);
     }
-  }
-
-  Outcome assess(const std::string& stopped) {
-    if (!wager_ || wager_->test().count() == 0) {
-      return {.note = fmt::format("{} replicates are too few; a pass takes about 1000, but {}",
-                                  taken_, stopped),
-              .inconclusive = true};
-    }
-    if (wager_->is_won()) {
-      const auto starts = kept_.starts.topRows(layout().parameters);
-      if (starts.size() > 0 && (starts.colwise() - starts.col(0)).isZero(0)) {
-        return {.note = "every replicate starts from the same parameters, so no kernel could pass. "
-                        "Draw them afresh from the prior",
-                .inconclusive = true};
-      }
-      std::vector<Bet> suspects;
-      for (const Index k : wager_->suspects(bets_, layout())) suspects.push_back(bets_[k]);
-      return {describe_drift(kept_, (*rank_)(kept_), suspects),
-              std::bind_front(&ModelTrial::explain, shared_from_this())};
-    }
-    if (tally().never_moves()) {
-      Outcome outcome = stuck("the kernel never moves", taken_);
-      if (outcome.finding) {
-        outcome.finding->diagnosis = "If it works in place, `before` must be a copy.";
-      }
-      return outcome;
-    }
-    if (const auto why = tally().doubt(stopped)) return {.note = *why, .inconclusive = true};
-    return tally().passed();
+    return narrow.empty()
+               ? ""
+               : fmt::format("That leaves out {}, whose posterior is far narrower than the prior. "
+                             "An error there shows only if it changes loglik or another quantity.",
+                             in_short(narrow));
   }
 
   // With more steps a scan is nearer to reversible, which the regression for a tilt assumes. A slow
-  // program gets as many as it could take on 8,000 replicates in a quarter of the clock.
+  // program gets as many as it could take on 32,000 replicates in the time that is left.
   void explain(Finding& finding, Inquiry& inquiry) {
-    const double in_time = options_.seconds / 4 / pace_ / 8000;
-    const auto wanted = static_cast<double>(std::max<Index>(24, 2 * steps_));
-    const Index steps = std::max(steps_, static_cast<Index>(std::min(wanted, in_time)));
-    const Index most = std::min<Index>(262'144, numbers_kept / layout().rows());
-    Pipeline<ModelRequest, Replicate> pipeline(source_, inquiry.random, [&] {
-      return ModelRequest{.count = request_size(1024, steps), .steps = steps};
-    });
-    kept_ = {};
-    measure_model_tilt(finding, layout(), *rank_, most, [&](Index total) -> const Transitions& {
-      while (kept_.starts.cols() < total) {
-        inquiry.budget.charge(request_size(1024, steps));
-        inquiry.budget.mind_the_clock();
-        const Replicate reply = pipeline.next().value();
-        kept_.append(intake_.read(reply, pipeline.last().count));
+    const double wanted = std::max(24.0, 2 * cost.work);
+    Cost longer = cost;
+    longer.work = std::floor(std::clamp(inquiry.budget.work_left() / 32'000, cost.work, wanted));
+    const Index most = std::min<Index>(262'144, TwoSamples::numbers_kept / layout().reported);
+    Pipeline<ModelRequest, Replicate> pipeline(source_, inquiry.random);
+    Transitions fresh;
+    const auto grow = [&](Index total) -> const Transitions& {
+      inquiry.budget.require(total - fresh.starts.cols(), longer);
+      const Index count = std::max(inquiry.budget.allow(1024, longer), cost.least);
+      pipeline.announce({.count = count, .steps = std::lround(longer.work)},
+                        (total - fresh.starts.cols() + count - 1) / count);
+      while (fresh.starts.cols() < total) {
+        inquiry.budget.require(count, longer);
+        inquiry.budget.ask(count, longer, false, [&] { fresh.append(receive(pipeline, count)); });
       }
-      return kept_;
-    });
+      return fresh;
+    };
+    if (measure_model_tilt(finding, *samples_, most, grow)) {
+      add_sentence(finding, fmt::format("A run with --steps {} may name the cause.", 4 * wanted));
+    }
   }
 
-  ModelSource source_;
+  const ModelSource& source_;
+  Pipeline<ModelRequest, Replicate> pipeline_;
   Index steps_;
   const JudgeOptions& options_;
-  Trial& trial_;
-  double pace_ = infinity;  // seconds for a step of one replicate
-  Index planned_ = 0;
-  Index taken_ = 0;
-  Index requests_ = 0;
-  bool is_probing_ = false;  // whether some requests take more steps
+  Budget& budget_;
   Intake intake_;
-  Transitions kept_;
-  std::vector<Bet> bets_;
-  std::optional<RankMap> rank_;  // these three from the end of the pilot
-  std::optional<Moves> moves_;
-  std::optional<Wager> wager_;
+  std::optional<TwoSamples> samples_;  // from the first reply on
+  Movement longer_;                    // with 8 times the steps
 };
 
 Examination examination(const ModelSource& source, Index steps, const JudgeOptions& options) {
   return {.cases = {{"simulated data", ModelRequest{.steps = steps}}},
           .fields = fields_in<ModelRequest>,
-          .run =
+          .begin =
               [=](Trial& trial) {
-                problem_of<ModelRequest>(trial.which);
-                return std::make_shared<ModelTrial>(source, steps, options, trial)->run();
+                return std::make_unique<ModelExperiment>(source, steps, options, trial);
               },
-          .measured = "any quantity after those steps"};
+          .measured = "any quantity after those steps, on average over the simulated data"};
 }
 
 Fields reply_fields(Replicate& reply) {
-  return {{"before", &reply.before}, {"after", &reply.after}};
+  return {
+      {"before", &reply.before}, {"after", &reply.after}, {"shapes", &reply.shapes, "", omissible}};
 }
 
 }  // namespace
@@ -187,12 +204,13 @@ Judgement judge_model(const ModelKernel& kernel, Index steps, const JudgeOptions
     Random random(request.seed);
     std::vector<Quantities> before;
     std::vector<Quantities> after;
+    Replicate replicate;
     for (Index i = 0; i < request.count; ++i) {
-      Replicate replicate = kernel(random, request.steps);
+      replicate = kernel(random, request.steps);
       before.push_back(std::move(replicate.before));
       after.push_back(std::move(replicate.after));
     }
-    return Replicate{join_draws(before), join_draws(after)};
+    return Replicate{join_draws(before), join_draws(after), replicate.shapes};
   };
   return examine(
       examination(on_threads<ModelRequest, Replicate>(answer, options.threads), steps, options),

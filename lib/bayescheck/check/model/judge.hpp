@@ -13,6 +13,7 @@ namespace bayescheck {
 /// The quantities must include "loglik". "logprior" sharpens the diagnosis.
 struct Replicate {
   Quantities before, after;
+  Quantities shapes{};  ///< of arrays whose components are to be named as in NumPy, from 0
 };
 
 /// It draws parameters from the prior and data given them, and moves the parameters by so many

@@ -1,7 +1,6 @@
 #include <bayescheck/check/engine/comparison.hpp>
 #include <bayescheck/check/engine/ingredients.hpp>
 #include <bayescheck/check/resampler/judge.hpp>
-#include <bayescheck/stats/betting.hpp>
 
 #include <fmt/format.h>
 
@@ -93,6 +92,7 @@ std::optional<Finding> impossible(const Vector& counts, const Vector& weights) {
       "the indices of the copies."};
 }
 
+// A score is a pool's share of the copies, less its share of the weight.
 class Resampling final : public Experiment {
  public:
   Resampling(const Repeated& resampler, Trial& trial)
@@ -100,58 +100,53 @@ class Resampling final : public Experiment {
         random_(trial.random),
         problem_(problem_of<ResamplingProblem>(trial.which)),
         pools_(problem_.weights),
-        shares_(pools_.members.lazyProduct(problem_.weights)),
-        test_(shares_.size()) {
-    const Index n = problem_.weights.size();
-    cost = {.least = 1, .most = std::min<Index>(4000, 200'000 / n), .work = static_cast<double>(n)};
-    first = 400;
-    enough = n <= few ? 20'000 : 4000;
+        shares_(pools_.members.lazyProduct(problem_.weights).cwiseMin(1)) {
+    const Index size = problem_.weights.size();
+    const auto n = static_cast<double>(size);
+    cost = {.least = 1, .most = std::min<Index>(4000, 200'000 / size), .work = n};
+    plan = {.noun = "repeats",
+            .first = 400,
+            .enough = size <= few ? 20'000 : 4000,
+            .may_share_noise = true};
+    const double rounding = std::min(trial.tolerance, 1e-6);
+    for (Index k = 0; k < shares_.size(); ++k) {
+      const double w = shares_[k];
+      // In the sds of multinomial resampling, but at least a tenth of a copy.
+      const double sd = std::max(std::sqrt(n * w * (1 - w)), 0.1) / n;
+      scores.push_back({.name = "the copies of " + pools_.names[k],
+                        .range = {-std::max(w, rounding), std::max(1 - w, rounding)},
+                        .allowed = {-rounding, rounding},
+                        .effect = [sd](double shift) { return shift * sd; }});
+    }
   }
 
-  void draw(Index repeats) override {
+  std::variant<Matrix, Fail> draw(Index repeats) override {
     problem_.repeats = repeats;
     problem_.seed = request_seed(random_);
     const Matrix counts = resampler_(problem_);
     require_shape("the counts", counts.transpose(), repeats, problem_.weights.size());
     for (const auto& column : counts.colwise()) {
-      if (!flaw_) flaw_ = impossible(column, problem_.weights);
+      if (const auto flaw = impossible(column, problem_.weights)) return Fail{*flaw};
     }
-    if (flaw_) return;
-    const Matrix shares = pools_.members.lazyProduct(counts) / counts.rows();
-    test_.add((shares.colwise() - shares_).cwiseMax(-1).cwiseMin(1));
     varies_ = varies_ || !(counts.colwise() - counts.col(0)).isZero(0);
+    return Matrix((pools_.members.lazyProduct(counts) / counts.rows()).colwise() - shares_);
   }
 
-  [[nodiscard]] std::vector<TestResult> tests(double level) const override {
-    return {test_.result(level)};
-  }
-
-  Outcome assess(const std::vector<TestResult>& tests) override {
-    if (flaw_) return {flaw_};
+  Fail describe(const Evidence& evidence) override {
+    const Index k = evidence.suspects()[0];
     const auto n = static_cast<double>(problem_.weights.size());
-    const auto count = static_cast<double>(test_.count());
-    Outcome outcome{.note = fmt::format("{} repeats", count), .excludes = Excluded{}};
-    // In the sds of multinomial resampling, but at least a tenth of a copy.
-    const auto in_sds = [&](Index k, double share) {
-      return n * share / std::max(std::sqrt(n * shares_[k] * std::abs(1 - shares_[k])), 0.1);
-    };
-    Index worst = 0;
-    for (Index k = 0; k < shares_.size(); ++k) {
-      const double error = in_sds(k, test_.detectable(k, tests[0].level, count));
-      outcome.excludes->mean = std::max(outcome.excludes->mean, error);
-      outcome.suspicious = outcome.suspicious || (test_.sd(k) > 1e-6 && test_.excess(k) > 4);
-      if (in_sds(k, std::abs(test_.mean(k))) > in_sds(worst, std::abs(test_.mean(worst)))) {
-        worst = k;
-      }
-    }
-    if (tests[0].passed()) return outcome;
-    const double expected = n * shares_[worst];
-    const double observed = std::max(expected + n * test_.mean(worst), 0.0);
-    return {
-        Finding{"the mean copies of " + pools_.names[worst], expected, observed,
-                fmt::format("On average there are {:.3f} copies of {}, in place of N·w = {:.3f}.{}",
-                            observed, pools_.names[worst], expected,
-                            varies_ ? "" : " The repeats of a request all give the same counts.")}};
+    const double expected = n * shares_[k];
+    const double observed = std::max(expected + n * evidence.test().mean(k), 0.0);
+    return {{"the mean copies of " + pools_.names[k], expected, observed,
+             fmt::format("On average there are {:.3f} copies of {}, in place of N·w = {:.3f}.{}",
+                         observed, pools_.names[k], expected,
+                         varies_ ? "" : " The repeats of a request all give the same counts.")}};
+  }
+
+  Outcome review(const Evidence& /*evidence*/, double /*level*/) override {
+    return Pass{.caveat = problem_.weights.size() > few
+                              ? "Among many particles, it sees only the copies of each fifth."
+                              : ""};
   }
 
  private:
@@ -160,16 +155,15 @@ class Resampling final : public Experiment {
   ResamplingProblem problem_;
   Pools pools_;
   Vector shares_;  // of the weight, in each pool
-  BettingTest test_;
-  std::optional<Finding> flaw_;
   bool varies_ = false;
 };
 
-Examination examination(const Repeated& resampler, const JudgeOptions& options) {
+Examination examination(const Repeated& subject, const JudgeOptions& options) {
+  const Repeated resampler = guarded(subject);
   return {.cases = cases(Random(options.seed, "resampling problems")),
           .fields = fields_in<ResamplingProblem>,
           .begin = [=](Trial& trial) { return std::make_unique<Resampling>(resampler, trial); },
-          .measured = "the copies"};
+          .measured = "the mean copies"};
 }
 
 }  // namespace

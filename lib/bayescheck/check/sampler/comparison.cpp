@@ -1,88 +1,89 @@
-// A sampler's ends against a Gaussian posterior, and its gradients against the right ones.
+// A sampler's ends against the posterior, and its gradients against the right ones.
 
 #include "detail.hpp"
 #include <bayescheck/check/engine/comparison.hpp>
-#include <bayescheck/core/dense.hpp>
-
-#include <fmt/format.h>
 
 #include <cmath>
 
 namespace bayescheck::judging {
 
-std::vector<TestResult> test_ends(const Probe& probe, double level) {
-  const Gaussian& posterior = *probe.target.posterior();
-  const Matrix& ends = probe.moved.ends;
-  const Index d = ends.rows();
-  if (d == 1) return test_law(probe.moved, posterior, level);
-  std::vector<TestResult> results = has_many_dimensions(probe.problem)
-                                        ? test_gaussian(ends, posterior, level / 3)
-                                        : test_law(probe.moved, posterior, level / 3);
-  const auto add = [&](const Matrix& sample, const Gaussian& law, double share,
-                       const std::string& of) {
-    for (const TestResult& test : test_gaussian(sample, law, share)) {
-      results.emplace_back(test).statistic += of;
-    }
-  };
-  add(posterior.whiten(ends).reshaped(1, ends.size()), Gaussian(0, 1), level / 3,
-      " of all components");
-  for (Index i = 0; i < d; ++i) {
-    add(ends.row(i), posterior.marginal({i}), level / 3 / static_cast<double>(d),
-        fmt::format(" of x{}", i + 1));
-  }
-  return results;
+namespace {
+
+Layout layout_of_states(const SamplerTarget& target, Index dimension) {
+  Layout layout(dimension == 1 ? Names{"the states"} : component_names(dimension));
+  layout.names.emplace_back(target.posterior() != nullptr ? "the χ² distance from the mean"
+                                                          : "the potential");
+  ++layout.reported;
+  return layout;
 }
 
-Finding difference_of_ends(const Probe& probe, const TestResult& failure, Random random) {
-  const Gaussian& posterior = *probe.target.posterior();
-  const Matrix& ends = probe.moved.ends;
-  const Index d = ends.rows();
-  const auto n = static_cast<double>(ends.cols());
-  const Vector mean = ends.rowwise().mean();
-  const Matrix centred = ends.colwise() - mean;
-  const Matrix observed = product(centred, Matrix(centred.transpose())) / n;
-  const Matrix expected = posterior.covariance();
-  const Eigen::ArrayXd ratios = observed.diagonal().cwiseQuotient(expected.diagonal());
-  const Names names = d == 1 ? Names{"the states"} : component_names(d);
+}  // namespace
 
-  Finding finding{"the " + failure.statistic, failure.expected, failure.observed, ""};
-  double strongest = fitting_score;
-  const auto consider = [&](double score, const Finding& difference) {
-    if (std::abs(score) > strongest) {
-      std::tie(strongest, finding) = std::pair(std::abs(score), difference);
-    }
+LawOfEnds::LawOfEnds(const SamplerTarget& target, Index dimension, Random& random)
+    : target_(target),
+      random_(random),
+      layout_(layout_of_states(target, dimension)),
+      samples_(layout_) {
+  samples_.set_pilot(with_summary(target.draw(512, random)));
+  if (target.posterior() == nullptr) return;
+  features_ = features_of(layout_);
+  std::erase_if(features_, [&](const Feature& f) { return f.is_pair() && f.other == dimension; });
+  const Matrix cov = target.posterior()->covariance();
+  sds_ = cov.diagonal().cwiseSqrt();
+  means_ = normal_means(features_, cov.cwiseQuotient(sds_ * sds_.transpose()));
+}
+
+Matrix LawOfEnds::with_summary(const Matrix& points) const {
+  const Gaussian* posterior = target_.posterior();
+  const Vector summary = posterior != nullptr
+                             ? Vector(posterior->whiten(points).colwise().squaredNorm())
+                             : target_.potentials(points);
+  return stacked(points, summary.array().isFinite().select(summary, 1e300).transpose());
+}
+
+Scores LawOfEnds::scores() const {
+  return target_.posterior() != nullptr ? scores_of(features_, layout_, true) : samples_.scores();
+}
+
+Matrix LawOfEnds::score(const Matrix& ends) {
+  Matrix rows = with_summary(ends);
+  if (target_.posterior() == nullptr) {
+    return samples_.score({with_summary(target_.draw(ends.cols(), random_)), rows});
+  }
+  const Index d = ends.rows();
+  const Vector& mean = target_.posterior()->mean();
+  for (auto x : rows.colwise()) {
+    for (Index i = 0; i < d; ++i) x[i] = normal_cdf((x[i] - mean[i]) / sds_[i]);
+    // A state that is near the mean is no outlier, and a rounded one may be right on it.
+    x[d] = std::max(chi_squared_cdf(static_cast<double>(d), x[d]), 1e-9);
+  }
+  return values_of(features_, rows).colwise() - means_;
+}
+
+std::optional<Undecided> LawOfEnds::review(Scores& scores) const {
+  const Index d = layout_.parameters;
+  if (target_.posterior() == nullptr) {
+    samples_.set_effects(scores);
+    set_effects(scores, layout_, d, std::nullopt);
+    return samples_.wild_ends();
+  }
+  for (Index i = 0; i < d; ++i) set_effects(scores, layout_, i, Sensitivity{});
+  scores[location_of(d)].error = Error::all_variances;
+  scores[location_of(d)].effect = [d](double change) {
+    return fisher_cdf(static_cast<double>(d), 1 + change) - 0.5;
   };
-  const auto correlation = [](const Matrix& c, Index i, Index j) {
-    return c(i, j) / std::sqrt(c(i, i) * c(j, j));
-  };
-  for (Index i = 0; i < d; ++i) {
-    consider((mean[i] - posterior.mean()[i]) * std::sqrt(n / expected(i, i)),
-             {"the mean of " + names[i], posterior.mean()[i], mean[i],
-              describe_mean_error(scalar(mean[i]), scalar(posterior.mean()[i]),
-                                  scalar(expected(i, i)))});
-    consider(std::log(ratios[i]) * std::sqrt(n / 2),
-             {"the variance of " + names[i], expected(i, i), observed(i, i),
-              "It is " + describe_ratio(ratios[i]) + "."});
-    for (Index j = 0; j < i; ++j) {
-      const double right = correlation(expected, i, j);
-      const double seen = correlation(observed, i, j);
-      consider((std::atanh(seen) - std::atanh(right)) * std::sqrt(n),
-               {fmt::format("the correlation of {} and {}", names[j], names[i]), right, seen, ""});
-    }
-  }
-  if (has_many_dimensions(probe.problem) || strongest == fitting_score) {
-    consider(std::log(ratios.mean()) * std::sqrt(n * static_cast<double>(d) / 2),
-             {"the average variance of the components", expected.diagonal().mean(),
-              observed.diagonal().mean(), "It is " + describe_ratio(ratios.mean()) + "."});
-  }
-  if (strongest == fitting_score) {
-    const Matrix exact = posterior.sample(random, ends.cols());
-    for (Index i = 0; i < d; ++i) {
-      const auto [quantile, score] = quantile_gap(ends.row(i), exact.row(i), names[i]);
-      consider(score, quantile);
-    }
-  }
-  return finding;
+  return std::nullopt;
+}
+
+// Against a Gaussian, the reference is given its exact means and variances.
+Finding LawOfEnds::describe(const Evidence& evidence, const Matrix& ends) const {
+  if (target_.posterior() == nullptr) return samples_.describe(evidence);
+  Matrix exact = target_.draw(ends.cols(), random_);
+  exact.colwise() -= exact.rowwise().mean().eval();
+  exact.rowwise().normalize();
+  exact =
+      (std::sqrt(ends.cols()) * sds_.asDiagonal() * exact).colwise() + target_.posterior()->mean();
+  return describe_difference({with_summary(exact), with_summary(ends)}, features_, evidence);
 }
 
 std::optional<Finding> wrong_gradient(const Matrix& starts, const Matrix& observed,

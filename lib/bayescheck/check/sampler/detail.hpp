@@ -1,9 +1,8 @@
 #pragma once
 
-#include <bayescheck/check/engine/features.hpp>
-#include <bayescheck/check/engine/statistical.hpp>
+#include <bayescheck/check/engine/engine.hpp>
+#include <bayescheck/check/engine/two_samples.hpp>
 #include <bayescheck/check/sampler/judge.hpp>
-#include <bayescheck/check/transitions.hpp>
 
 namespace bayescheck {
 
@@ -26,7 +25,7 @@ inline bool has_many_dimensions(const SamplerProblem& problem) {
 }
 
 /// A function of (start, end), at each transition.
-struct Feature {
+struct KernelFeature {
   std::string name;
   Eigen::ArrayXd values;
 };
@@ -65,8 +64,8 @@ class SamplerTarget {
   [[nodiscard]] Matrix pcn_noise(const Transitions& transitions) const;
 
   /// Functions that tell one kernel from another.
-  [[nodiscard]] std::vector<Feature> kernel_features(const Transitions& transitions,
-                                                     double tolerance) const;
+  [[nodiscard]] std::vector<KernelFeature> kernel_features(const Transitions& transitions,
+                                                           double tolerance) const;
 
  private:
   [[nodiscard]] Matrix predictions(const Matrix& points) const;
@@ -99,14 +98,31 @@ struct Probe {
   Transitions moved;
 };
 
-/// Do the ends have this law? The results share `level`.
-std::vector<TestResult> test_ends(const Probe& probe, double level);
+/// The scores of a sampler's ends alone, since walkers that interact have independent ends but not
+/// independent moves. They are compared with the posterior if that is Gaussian, or else with exact
+/// draws. A last row sums each state up: its χ² distance from the mean, or its potential.
+class LawOfEnds {
+ public:
+  LawOfEnds(const SamplerTarget& target, Index dimension, Random& random);
 
-/// For a failure of those tests, a mean, variance, correlation or quantile that is wrong.
-Finding difference_of_ends(const Probe& probe, const TestResult& failure, Random random);
+  [[nodiscard]] Scores scores() const;
+  Matrix score(const Matrix& ends);
+  [[nodiscard]] Finding describe(const Evidence& evidence, const Matrix& ends) const;
+  std::optional<Undecided> review(Scores& scores) const;  ///< sets their effects
 
-/// Asks the failed problem again, and throws Doubt if the ends of one request depend on each other.
-void require_independent_ends(const Probe& failed, Random random, Budget& budget);
+  /// Its pilot is of exact draws, so it can rank starts too.
+  [[nodiscard]] const TwoSamples& samples() const { return samples_; }
+
+ private:
+  [[nodiscard]] Matrix with_summary(const Matrix& points) const;
+
+  const SamplerTarget& target_;
+  Random& random_;
+  Layout layout_;
+  TwoSamples samples_;
+  Features features_;  // these three for a Gaussian
+  Vector sds_, means_;
+};
 
 /// The first of the gradients at these starts that is wrong, if any is.
 std::optional<Finding> wrong_gradient(const Matrix& starts, const Matrix& observed,

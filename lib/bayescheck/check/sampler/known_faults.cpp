@@ -1,4 +1,5 @@
 #include "detail.hpp"
+#include <bayescheck/check/engine/tilt.hpp>
 
 #include <algorithm>
 

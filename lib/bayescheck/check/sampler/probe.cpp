@@ -38,7 +38,7 @@ void Probe::grow(Index total, Inquiry& inquiry) {
   Cost each = cost();
   inquiry.budget.spend(total - moved.starts.cols(), each,
                        [&](Index count) { ask(count, inquiry.random); });
-  if (!moved.ends.allFinite()) throw std::domain_error("a state is not a finite number");
+  if (!moved.ends.allFinite()) throw WrongAnswer("a state is not a finite number");
 }
 
 }  // namespace bayescheck::judging

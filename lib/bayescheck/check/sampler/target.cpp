@@ -108,14 +108,15 @@ Matrix SamplerTarget::pcn_noise(const Transitions& transitions) const {
   return prior_.whiten(transitions.ends) - pcn().contraction * prior_.whiten(transitions.starts);
 }
 
-std::vector<Feature> SamplerTarget::kernel_features(const Transitions& transitions,
-                                                    double tolerance) const {
+std::vector<KernelFeature> SamplerTarget::kernel_features(const Transitions& transitions,
+                                                          double tolerance) const {
   const Eigen::ArrayXXd x = prior_.whiten(transitions.starts);
   const Eigen::ArrayXd moved = changes(transitions, tolerance).colwise().any().cast<double>();
   const Eigen::ArrayXXd noise = pcn_noise(transitions).array().rowwise() * moved.transpose();
-  std::vector<Feature> features{{"the share of states that change", moved},
-                                {"the mean change of the potential",
-                                 potentials(transitions.ends) - potentials(transitions.starts)}};
+  std::vector<KernelFeature> features{
+      {"the share of states that change", moved},
+      {"the mean change of the potential",
+       potentials(transitions.ends) - potentials(transitions.starts)}};
   if (has_many_dimensions(problem_)) {
     features.push_back({"the mean of the whitened noise ξ", noise.colwise().mean()});
     features.push_back({"the mean of ξ times the whitened start", (noise * x).colwise().mean()});

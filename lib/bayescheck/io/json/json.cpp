@@ -51,11 +51,21 @@ bool holds_nothing(const Json& json) {
   return json.is_structured() && std::all_of(json.begin(), json.end(), holds_nothing);
 }
 
+// R's jsonlite writes NULL as {}, and a number that is not finite as a word.
+bool is_null(const Json& json) {
+  return json.is_null() || (json.is_object() && json.empty());
+}
+
+bool is_missing(const Json& json) {
+  return is_null(json) ||
+         (json.is_string() && (json == "NaN" || json == "NA" || json == "Inf" || json == "-Inf"));
+}
+
 bool flatten(const Json& json, std::span<const Index> shape, std::vector<double>& numbers) {
   if (shape.empty()) {
     if (json.is_array() && json.size() == 1) return flatten(json[0], shape, numbers);
     numbers.push_back(json.is_number() ? json.get<double>() : not_a_number);
-    return json.is_number() || json.is_null();
+    return json.is_number() || is_missing(json);
   }
   if (!json.is_array() || std::ssize(json) != shape[0]) {
     return shape[0] == 1 && flatten(json, shape.subspan(1), numbers);
@@ -101,7 +111,7 @@ bool gather(const Json& json, std::vector<double>& numbers) {
   numbers.push_back(json.is_number()    ? json.get<double>()
                     : json.is_boolean() ? static_cast<double>(json.get<bool>())
                                         : not_a_number);
-  return json.is_number() || json.is_boolean() || json.is_null();
+  return json.is_number() || json.is_boolean() || is_missing(json);
 }
 
 // One column for each item of the outer list.
@@ -142,7 +152,11 @@ void decode_field(const JsonValue& json, const Field& field, Reading& reading,
       [&](double* x) { *x = numbers()(0); },
       [&](std::optional<double>* x) { *x = numbers()(0); },
       [&](std::string* x) { *x = json.text(); },
-      [&](std::optional<std::string>* x) { *x = json.text(); },
+      [&](std::optional<std::string>* x) {
+        const std::string text =
+            json.tree().is_array() && json.tree().size() == 1 ? items()[0].text() : json.text();
+        *x = reading.finite ? text : excerpt(text, 300);  // a reply's words go into messages
+      },
       [&](std::vector<std::string>* x) {
         for (const JsonValue& item : items()) x->push_back(item.text());
       },
@@ -228,7 +242,8 @@ void decode(const JsonValue& json, const Fields& fields, Reading reading) {
   for (const Field& field : fields) {
     // A null that stands for one number is a NaN.
     const bool absent =
-        !json.has(field.name) || (json.tree()[field.name].is_null() && !field.shape.empty());
+        !json.has(field.name) || (is_null(json.tree()[field.name]) &&
+                                  !std::holds_alternative<std::optional<double>*>(field.value));
     if ((field.traits & fresh) != 0 || ((field.traits & omissible) != 0 && absent)) continue;
     decode_field(json[field.name], field, reading, [&] { return json.list(field.name); });
   }

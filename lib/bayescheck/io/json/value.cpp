@@ -11,8 +11,8 @@ namespace bayescheck {
 namespace {
 
 constexpr std::size_t most_bytes = 64 << 20;
-constexpr std::size_t most_levels = 32;
-constexpr std::size_t most_keys = 1000;
+constexpr std::size_t most_levels = JsonValue::most_levels;
+constexpr std::size_t most_keys = JsonValue::most_keys;
 
 std::string key_place(const std::string& key) {
   return fmt::format(", \"{}\"", excerpt(key, 60));

@@ -15,7 +15,10 @@ using Json = nlohmann::ordered_json;
 /// InputError such as `rates.json, row 3, "h": must be a number, but is "abc"`.
 class JsonValue {
  public:
-  /// Refuses a repeated key, and more than 64 MiB, 32 levels of nesting or 1,000 keys in an object.
+  static constexpr std::size_t most_levels = 32;
+  static constexpr std::size_t most_keys = 1000;  ///< in an object
+
+  /// Refuses a repeated key, more than 64 MiB, and what is past those limits.
   static JsonValue read(const std::filesystem::path& path);
   static JsonValue parse(std::string_view text, const std::string& place);
   JsonValue(Json value, std::string place);

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
+#include <simdjson.h>
 
 namespace bayescheck::protocol {
 namespace {
@@ -33,9 +34,38 @@ std::string with_nulls_for_non_finite(std::string_view line) {
   return text;
 }
 
-std::optional<std::string> reason(const JsonValue& reply, const std::string& key) {
-  if (!reply.has(key) || reply.tree()[key].is_null()) return std::nullopt;
-  return excerpt(reply.unboxed(key).text(), 300);
+// Throws simdjson's error past the limits of a JsonValue, whose own parser then says why.
+Json tree_of(simdjson::dom::element element) {
+  switch (element.type()) {
+    case simdjson::dom::element_type::DOUBLE:
+      return double(element);
+    case simdjson::dom::element_type::ARRAY: {
+      Json::array_t items;
+      items.reserve(simdjson::dom::array(element).size());
+      for (const auto item : simdjson::dom::array(element)) items.push_back(tree_of(item));
+      return items;
+    }
+    case simdjson::dom::element_type::OBJECT: {
+      const simdjson::dom::object object(element);
+      Json::object_t members;
+      members.reserve(object.size());
+      for (const auto [key, value] : object) {
+        if (object.size() > JsonValue::most_keys ||
+            !members.emplace(std::string(key), tree_of(value)).second) {
+          throw simdjson::simdjson_error(simdjson::CAPACITY);
+        }
+      }
+      return members;
+    }
+    case simdjson::dom::element_type::STRING:
+      return std::string_view(element);
+    case simdjson::dom::element_type::BOOL:
+      return bool(element);
+    case simdjson::dom::element_type::NULL_VALUE:
+      return nullptr;
+    default:
+      return element.is_uint64() ? Json(std::uint64_t(element)) : Json(std::int64_t(element));
+  }
 }
 
 }  // namespace
@@ -54,17 +84,24 @@ JsonValue parse_reply(std::string_view line, const std::string& place) {
            excerpt(line));
   }
   try {
-    return JsonValue::parse(line, place);
-  } catch (const InputError&) {
+    thread_local simdjson::dom::parser parser;  // it keeps its buffers
+    if (parser.allocate(std::max(parser.capacity(), line.size()), JsonValue::most_levels) !=
+        simdjson::SUCCESS)
+      throw std::bad_alloc();
+    return {tree_of(parser.parse(line.data(), line.size())), place};
+  } catch (const simdjson::simdjson_error&) {
     return JsonValue::parse(with_nulls_for_non_finite(line), place);
   }
 }
 
 void read_reply(const JsonValue& json, const std::map<char, Index>& sizes, const Fields& reply) {
-  std::string why;
-  const Fields refusals{{"error", &why, "", fresh}, {"unsupported", &why, "", fresh}};
-  if (const auto error = reason(json, "error")) throw ReportedError(*error);
-  if (const auto unsupported = reason(json, "unsupported")) throw Unsupported(*unsupported);
+  std::optional<std::string> error;
+  std::optional<std::string> unsupported;
+  const Fields refusals{{"error", &error, "", omissible},
+                        {"unsupported", &unsupported, "", omissible}};
+  decode(json, refusals);
+  if (error) throw ReportedError(*error);
+  if (unsupported) throw Unsupported(*unsupported);
   decode(json, reply + refusals, {.sizes = sizes, .finite = false, .closed = true});
 }
 

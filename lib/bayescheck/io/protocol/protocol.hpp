@@ -28,8 +28,8 @@ void read_reply(const JsonValue& json, const std::map<char, Index>& sizes,
 /// Any fault of the exchange is a BrokenSubject, with the request and the program's last words.
 judging::Program remote(const judging::Judge& judge, Crew& crew);
 
-/// The lines of these files, in place of a program. There must be so many, each with a seed of its
-/// own. Any fault is a BrokenSubject, with its place.
+/// The lines of these files, in the order of their seeds, in place of a program. It throws an
+/// InputError unless there are so many, each with a seed of its own.
 judging::Program saved(const std::vector<std::string>& files, Index count);
 
 Json encode_case(const judging::Judge& judge, Case which, const schema::Fields& settings);

@@ -47,6 +47,10 @@ Roles::Roles(Table source, const Options& options)
   for (const auto& [role, lists] :
        {std::pair(&coordinates, &options.columns), {&controls, &options.controls}}) {
     for (Cells chosen; const std::string& list : *lists) {
+      if (list == "*") {
+        std::ranges::copy(unused(), std::back_inserter(*role));
+        continue;
+      }
       split(list, ',', chosen, true);
       for (const std::string_view cell : chosen) role->push_back(find(name_in(cell)));
     }

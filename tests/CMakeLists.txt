@@ -19,8 +19,7 @@ bayescheck_add_suite(my_claims SOURCES ${examples}/suite/claims.cpp GOLDEN ${exa
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
-target_link_libraries(unit_tests PRIVATE GTest::gtest_main bayescheck_suite bayescheck_subjects
-                      nlohmann_json::nlohmann_json)
+target_link_libraries(unit_tests PRIVATE GTest::gtest_main bayescheck_protocol bayescheck_subjects)
 batch_by_folder(unit_tests)
 gtest_discover_tests(unit_tests TEST_PREFIX unit. DISCOVERY_MODE PRE_TEST)
 

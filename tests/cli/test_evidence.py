@@ -212,3 +212,18 @@ def test_a_single_step_that_moves_nothing_is_no_pass():
 def test_a_failure_stands_if_the_program_then_breaks_down():
     run = check("distance", script="input()\nprint('{\"distance\": 7}', flush=True)")
     assert run.code == 1 and "expected   3" in run.out
+
+
+@pytest.mark.parametrize("value", ['"NaN"', '"-Inf"', '"NA"', "{}", "null"])
+def test_a_number_that_r_cannot_write_is_a_wrong_answer(value):
+    run = check("distance", script=replying(f'{{"distance": [{value}], "error": {{}}}}'))
+    assert run.code == 1 and "not a finite number" in run.out, run
+
+
+@pytest.mark.parametrize("options", [[], ["--model", ROOT / "docs/examples/car.json"]])
+def test_a_filter_that_updates_first_has_one_name_with_or_without_a_model(options):
+    first = ("r = json.loads(line); n = len(r['mean']); r['steps'][0] |= "
+             "dict(F=np.eye(n).tolist(), Q=np.zeros((n, n)).tolist()); reply = run(r)")
+    run = check("filter", "--json", *options,
+                script=example("filter.py", "reply = run(json.loads(line))", first))
+    assert "predict" in run.json["findings"][0]["fault"], run

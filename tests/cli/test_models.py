@@ -84,6 +84,9 @@ def test_no_figure_depends_on_the_jobs(judge, shift):
     ("del r['before']['loglik'], r['after']['loglik']", "ignores the data would pass"),
     ("r['before']['loglik'] = x.tolist()", "must be one number for each draw"),
     ("r['before'] = {'loglik': r['before']['loglik']}", "before has no parameter"),
+    ("r['before']['loglik'][0] = -np.inf", "loglik in before is NaN"),
+    ("r['before']['a'][0] = 1e-310; r['after']['a'][0] = np.inf", "the limits of a double"),
+    ("r['shapes'] = {'v': [3]}", 'the shape of "v" does not fit its 2 numbers'),
     ("r['before']['a'] = []", '"a" in before is empty'),
     ("r['before']['a'][0] = 'one'", "must be numbers, or lists of them"),
     ("r['before']['w'] = np.zeros((len(x), 20001), int).tolist()", "limit of 20000 numbers"),
@@ -106,7 +109,7 @@ def test_malformed_replicates_are_refused(edit, cause):
     ("", "r['truth'] = report(np.ones(3)) | {'loglik': 0}", "the same in every fit"),
     ("if number: " + GAUSSIAN, "", "some fits have chains"),
     (GAUSSIAN, "r['truth'].pop()", "truth has 2 numbers, but mean has 3"),
-    (GAUSSIAN, "r['truth'] = report(x)", "truth must be one list"),
+    (GAUSSIAN, "r['truth'] = report(x)", "truth has loglik, so draws must have"),
     (GAUSSIAN + "; q['seed'] %= 50", "", "repeats an earlier fit")])
 def test_malformed_fits_are_refused(first, then, cause):
     run = calibration(first=first, then=then)
@@ -121,7 +124,6 @@ def test_a_program_that_ignores_its_seed_is_refused(judge):
 
 @pytest.mark.parametrize("judge, first, then, cause", [
     (model, "", "r['after']['v'][2][1] = np.nan", "v[2] in after is NaN or infinite in 1 of"),
-    (model, "", "r['before']['loglik'][0] = -np.inf", "loglik in before is NaN"),
     (calibration, "", "r['chains'][1]['a'][7] = None", "a in chain 2 is NaN"),
     (calibration, "", "r = {'error': 'it diverged'}", "it diverged"),
     (calibration, GAUSSIAN, "r['mean'][0] = np.nan", "its mean or its cov is NaN"),
@@ -216,7 +218,7 @@ def test_saved_replies_count_in_any_order():
     lines = saved("shift = 0.3")
     random.Random(1).shuffle(lines)
     run = judge_saved(lines)
-    assert run.code == 1 and "after 600 fits" in run.out, run
+    assert run.code == 1 and "is biased: too high" in run.out, run
     assert Run("sh", "-c", re.search("replay: (.*)", run.out)[1]).out == run.out
 
 

@@ -173,7 +173,7 @@ def test_an_ensemble_a_resampler_and_draws():
         bayescheck.check_resampler(lambda problem, rng: resample(problem, rng, 2))
     x, y = np.random.default_rng(1).normal(size=(2, 3000, 2))
     bayescheck.check_draws(x, y)
-    with refused(r'(?s)^fail: .*variance of a, "b"\[2\]'):
+    with refused(r'(?s)^fail: .*variance of a, "b"\[1\]'):
         bayescheck.check_draws({'a, "b"': x}, {'a, "b"': y * [1, 2]})
 
 
@@ -189,7 +189,7 @@ def on_a_line(problem, rng):
 
 
 def test_unsupported_is_no_pass_until_it_is_declared():
-    with refused(r"(?s)^inconclusive: .*only on a line.*--skip multivariate\n.*is a keyword"):
+    with refused(r'^inconclusive: .*only on a line.* skip="multivariate"$'):
         bayescheck.check_distance(on_a_line)
     bayescheck.check_distance(on_a_line, skip=["multivariate"])
 
@@ -203,7 +203,7 @@ def test_a_late_reply_is_not_taken_for_the_next():
         return metropolis(problem, rng, lambda x, z: x + problem.beta * z, problem.log_density)
 
     cases = bayescheck.check_sampler(dawdle, timeout=4)["cases"]
-    assert [case["verdict"] for case in cases[-3:]] == ["skip", "pass", "pass"]
+    assert [case["verdict"] for case in cases[-3:]] == ["skip", "pass", "skip"]  # the last freezes
 
 
 def test_the_users_exception_comes_through_with_its_traceback():

@@ -95,6 +95,66 @@ struct Tracker {
   }
 };
 
+// μ ~ N(0, 1), twenty θⱼ ~ N(μ, 1) and yⱼ ~ N(θⱼ, 0.1²), by a scan whose μ reads so many groups.
+Inference groups(Index used) {
+  return [=](Random& r) {
+    double mu = r.normal();
+    Vector theta = mu + r.normal(20).array();
+    const Vector y = theta + r.normal(20) / 10;
+    const auto report = [&]() -> Quantities {
+      return {{"mu", mu}, {"theta", theta}, {"loglik", -50 * (y - theta).squaredNorm()}};
+    };
+    Fit fit{report()};
+    const auto precision = static_cast<double>(used + 1);
+    while (fit.chains.size() < 2) {
+      std::vector<Quantities> draws;
+      for (theta = y; draws.size() < 13; draws.push_back(report())) {
+        mu = theta.head(used).sum() / precision + r.normal() / std::sqrt(precision);
+        theta = (100 * y.array() + mu) / 101 + r.normal(20).array() / std::sqrt(101);
+      }
+      fit.chains.push_back(join_draws({draws.begin() + 3, draws.end()}));
+    }
+    return fit;
+  };
+}
+
+// x is ±N(3, 1), and y ~ N(∣x∣, 1). A chain changes its sign with this probability at each draw.
+Inference two_modes(double rate) {
+  return [=](Random& r) {
+    const double size = 3 + r.normal();
+    const double y = size + r.normal();
+    const auto report = [&](double sign, double u) -> Quantities {
+      return {{"x", sign * (u + 5)}, {"loglik", -square(y - u) / 2}};
+    };
+    const auto any_sign = [&] { return r.uniform() < 0.5 ? -1.0 : 1.0; };
+    Fit fit{report(any_sign(), size)};
+    while (fit.chains.size() < 2) {
+      std::vector<Quantities> draws;
+      for (double sign = any_sign(); draws.size() < 30; sign *= r.uniform() < rate ? -1 : 1) {
+        draws.push_back(report(sign, (3 + y) / 2 + r.normal() / std::numbers::sqrt2));
+      }
+      fit.chains.push_back(join_draws(draws));
+    }
+    return fit;
+  };
+}
+
+// A line through six calendar years, whose intercept and slope have the correlation −0.9999996.
+Inference line_on_years(double year_error) {
+  return [=](Random& r) {
+    const Vector sd{{1e4, 3}};
+    Matrix design(6, 2);
+    design << Vector::Ones(6), Vector::LinSpaced(6, 2020, 2025);
+    const Vector truth = sd.cwiseProduct(r.normal(2));
+    const Vector y = times(design, truth) + r.normal(6);
+    design.col(1).array() += year_error;
+    const Matrix cov = inverse(times(design.transpose(), design) +
+                               Matrix(sd.cwiseAbs2().cwiseInverse().asDiagonal()));
+    return Fit{
+        .truth = {{"b", truth}}, .mean = times(cov, times(design.transpose(), y)), .cov = cov};
+  };
+}
+
 // The χ² test of the ranks of x and loglik among one chain, in 10 bins. It is given the advantage
 // of stopping at its first rejection.
 double fits_for_the_rank_test(const Inference& inference, std::uint64_t seed) {
@@ -143,6 +203,12 @@ std::vector<Specimen> fits() {
               Chains{.sd_factor = 0.7}, 0.1),
       costly(of_fits("100 chains sample the prior", inconclusive, unnamed("may ignore the data"),
                      Chains{.size = 100, .data_weight = 0, .length = 10}, 0.3)),
+      costly(of_fits("a hyperparameter of 20 groups", passes, {}, groups(20))),
+      of_fits("its step reads 5 of the groups", fails, unnamed("less its prediction"), groups(5)),
+      of_fits("chains move between two modes", passes, {}, two_modes(0.1)),
+      of_fits("each chain stays in its mode", inconclusive, unnamed("disagree on x"), two_modes(0)),
+      of_fits("a regression on calendar years", passes, {}, line_on_years(0)),
+      of_fits("its years are off by one", fails, unnamed("narrowest"), line_on_years(-1)),
       of_fits("the exact Gaussian", passes, {}, Tracker{}),
       of_fits("a Gaussian's sds are 20% too small", fails, unnamed("too narrow"),
               Tracker{.sd_factor = 0.8}),

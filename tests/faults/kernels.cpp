@@ -53,12 +53,49 @@ Specimen scan_with_a_stray_term() {
           [=](const JudgeOptions& options) { return judge_invariance(scan, pair, options); }};
 }
 
+// It has the autocorrelation 0.9, and keeps N(shift, 1).
+Judgement judge_autoregression(double shift, const JudgeOptions& options) {
+  const Kernel kernel = [=](const Vector& x, Random& r) {
+    return scalar(shift + 0.9 * (x[0] - shift) + std::sqrt(0.19) * r.normal());
+  };
+  return judge_invariance(kernel, [](Random& r) { return r.normal(1); }, options);
+}
+
+Judgement judge_random_scan(const JudgeOptions& options) {
+  const Kernel scan = [](Vector x, Random& r) {
+    x[static_cast<Index>(r.bits() % x.size())] = r.normal();
+    return x;
+  };
+  return judge_invariance(scan, [](Random& r) { return r.normal(40); }, options);
+}
+
 }  // namespace
+
+void measure_draws(Index seeds) {
+  print_effort("draws to catch a target that is 0.2 sd off, at autocorrelation 0.9", seeds,
+               [](std::uint64_t seed) {
+                 const Judgement judgement = judge_autoregression(0.2, {.seed = seed});
+                 return judgement.verdict == Verdict::fail
+                            ? 160 + judgement.cases[0].evidence.back().x
+                            : infinity;
+               });
+}
 
 std::vector<Specimen> kernels() {
   return {log_normal_walk("a log-normal walk with its Hastings ratio", Expected::passes, true),
           log_normal_walk("a log-normal walk has no Hastings ratio", Expected::fails, false),
-          logit_walk_without_jacobian(), costly(scan_with_a_stray_term())};
+          logit_walk_without_jacobian(),
+          costly(scan_with_a_stray_term()),
+          costly({"C++ judge_invariance",
+                  "random-scan Gibbs in 40 dimensions",
+                  Expected::passes,
+                  {},
+                  judge_random_scan}),
+          {"C++ judge_invariance",
+           "a slow kernel's target is 0.2 sd off",
+           Expected::fails,
+           {"", "the mean of x1", "x1", 0.2},
+           std::bind_front(judge_autoregression, 0.2)}};
 }
 
 }  // namespace bayescheck::zoo

@@ -236,6 +236,7 @@ bool run(const std::string& task, Index seeds, const std::string& choice) {
   if (task == "effort") {
     measure_replicates(seeds);
     measure_fits(seeds);
+    measure_draws(seeds);
     return true;
   }
   if (task == "power") return measure_power(seeds);

@@ -187,6 +187,24 @@ Replicate one_of_two_too_wide(Random& r, Index /*steps*/) {
   return {report(r.normal(2)), report(r.normal(2).cwiseProduct(Vector{{1, 1.2}}))};
 }
 
+// μ ~ N(0, 1000²) is not in the likelihood of nine θⱼ ~ N(μ, 1). It is drawn so many sds too high.
+ModelKernel vague_hyperparameter(double shift) {
+  return [=](Random& r, Index steps) {
+    double mu = 1000 * r.normal();
+    Vector theta = mu + r.normal(9).array();
+    const Vector y = theta + r.normal(9) / 20;
+    const auto report = [&]() -> Quantities {
+      return {{"mu", mu}, {"theta", theta}, {"loglik", -200 * (y - theta).squaredNorm()}};
+    };
+    const Quantities before = report();
+    for (Index step = 0; step < steps; ++step) {
+      theta = (400 * y.array() + mu) / 401 + r.normal(9).array() / std::sqrt(401);
+      mu = theta.sum() / (9 + 1e-6) + (shift + r.normal()) / std::sqrt(9 + 1e-6);
+    }
+    return Replicate{before, report()};
+  };
+}
+
 }  // namespace
 
 std::vector<Specimen> models() {
@@ -229,6 +247,10 @@ std::vector<Specimen> models() {
                one_of_two_too_wide),
       on_model("two Gibbs updates each see the other's old value", fails,
                unnamed("the rank correlation of a and b"), simultaneous_gibbs),
+      on_model("a hyperparameter with a vague prior", passes, unnamed("leaves out mu"),
+               vague_hyperparameter(0)),
+      on_model("it is 1 sd too high", fails, {"", "mu less its prediction", "mu", 3},
+               vague_hyperparameter(1)),
       on_model("the kernel never moves", fails, {"never moves"}, Means{.autocorrelation = 1}),
       on_model("τ never moves", inconclusive, unnamed("never moves tau"), Schools{.tau_step = 0}),
       on_model("τ has no Jacobian, and steps of 10⁻⁴", inconclusive, unnamed("barely moves tau"),
@@ -246,9 +268,8 @@ void measure_replicates(Index seeds) {
     print_effort(fmt::format("replicates to catch a missing Jacobian, {}", name), seeds,
                  [&, &kernel = kernel](std::uint64_t seed) {
                    const Judgement judgement = judge_model(kernel, 3, {.seed = seed});
-                   constexpr double pilot = 160;
                    return judgement.verdict == Verdict::fail
-                              ? pilot + judgement.cases[0].evidence.back().x
+                              ? 160 + judgement.cases[0].evidence.back().x  // with the pilot
                               : infinity;
                  });
   }

@@ -191,6 +191,9 @@ std::vector<Specimen> monte_carlo() {
                        ParticleFilter{ParticleSlip::transposed_root})),
       costly(particles("its residual resampler is wrong", fails, unnamed("it must resample"),
                        ParticleFilter{.resampler = residual(false)})),
+      particles("it keeps the weights, and resamples only below N/10", fails,
+                unnamed("under a tenth"), ParticleFilter{ParticleSlip::keeps_weights, 0.1},
+                {.particles = 1000}),
       particles("it ignores its seed", inconclusive, unnamed("every seed gives the same"),
                 [](FilterProblem problem) {
                   problem.seed = 0;

@@ -52,6 +52,7 @@ bool measure_power(Index seeds);
 
 /// Prints how much evidence a fault takes, beside a baseline.
 void measure_replicates(Index seeds);
+void measure_draws(Index seeds);
 void measure_fits(Index seeds);
 void print_effort(const std::string& task, Index seeds,
                   const std::function<double(std::uint64_t seed)>& effort);

@@ -1,5 +1,4 @@
 #include "support.hpp"
-#include <bayescheck/check/engine/statistical.hpp>
 #include <bayescheck/check/transitions.hpp>
 #include <bayescheck/stats/detail/budget.hpp>
 #include <bayescheck/stats/detail/distributions.hpp>

@@ -65,8 +65,8 @@ struct Finding {
 
 /// The errors that a statistical pass would have caught, with a probability of 0.999.
 struct Excluded {
-  double mean = 0;           ///< of any one component, in sds
-  double variance = 0;       ///< of any one component, as a share of it
+  double mean = 0;           ///< a shift of any one component, in sds
+  double variance = 0;       ///< a stretch of any one component, as a share of its variance
   double spread = infinity;  ///< the same, if it is in every component at once
   double slack = 0;          ///< the bias in a mean that is allowed, in sds
 };
@@ -88,6 +88,7 @@ struct CaseResult {
   std::string caveat{};  ///< what its pass cannot see
   Curve evidence{};      ///< of a betting test: log₁₀ of the wealth against the replicates
   std::vector<RankHistogram> ranks{};
+  bool is_answered = false;  ///< even if it is skipped, since its answers were too weak for a pass
 };
 
 struct Judgement {

@@ -219,11 +219,13 @@ void expect_judged_right(const Label& label,
   if (running().budget) running().statistical_budget().spend(options.alpha = level_for(tests));
   const Judgement judgement = judge(options);
   if (judgement.draws > 0) running().statistical_budget();
-  const auto passed =
-      std::ranges::count(judgement.cases, CaseResult::Status::pass, &CaseResult::status);
+  const auto passed = std::ranges::count_if(judgement.cases, [](const CaseResult& result) {
+    using enum CaseResult::Status;
+    return result.status == pass || (result.status == skip && result.is_answered);
+  });
   Assertion check =
       compare(static_cast<double>(passed), static_cast<double>(judgement.cases.size()), 0);
-  check.label = ": problems passed";
+  check.label = ": problems without a fault";
   check.passed = check.passed && judgement.verdict == Verdict::pass;
   check.note = judgement.findings.empty() ? judgement.summary : to_text(judgement.findings.front());
   submit(label, check);

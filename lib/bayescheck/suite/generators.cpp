@@ -64,6 +64,11 @@ rc::Gen<Reals> reals(Index size, const rc::Gen<double>& entry) {
   return rc::gen::container<Reals>(size, entry);
 }
 
+// Weights may all shrink to 0.
+Vector with_some_weight(const Vector& weights) {
+  return weights.isZero(0) ? Vector::Ones(weights.size()) : weights;
+}
+
 }  // namespace
 
 rc::Gen<Index> integer(Index lowest, Index highest) {
@@ -120,7 +125,7 @@ rc::Gen<Vector> probabilities(Index size, const rc::Gen<double>& weight) {
   Require("gen::probabilities").some("size", size);
   return rc::gen::map(vector(size, weight), [](Vector weights) -> Vector {
     Require("gen::probabilities").non_negative("weight", weights);
-    if (weights.isZero(0)) weights.setOnes();
+    weights = with_some_weight(weights);
     return weights / weights.sum();
   });
 }
@@ -144,8 +149,7 @@ rc::Gen<DiscreteMeasure> measure(Index dimension, Index most_atoms,
       points.col(i) = Vector::Map(atoms[i].first.data(), dimension);
       weights[i] = atoms[i].second;
     }
-    if (weights.isZero(0)) weights.setOnes();
-    return DiscreteMeasure(points, weights);
+    return DiscreteMeasure(points, with_some_weight(weights));
   };
   return rc::gen::apply(assemble,
                         rc::gen::resize(static_cast<int>(most_atoms - 1),

@@ -105,6 +105,5 @@ def run(check: Sequence[str], answer: Answer, options: Mapping[str, Any]) -> Res
     if options.get("seed") == "random" and "seed" in result:
         message += f"\nseed={result['seed']} repeats this run."
     if " --" in message and "verdict" not in result:
-        message += "
-In Python an option is a keyword, with no dashes."
+        message += "\nIn Python an option is a keyword, with no dashes."
     raise AssertionError(message)

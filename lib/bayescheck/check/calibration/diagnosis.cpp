@@ -154,7 +154,7 @@ Finding describe_miscalibration(const FitRanker& ranker, const Tally& sums,
         std::ranges::max(std::views::iota(rows.first, rows.first + rows.size), {}, excess);
     add_sentence(finding, "It is clearest in " + ranker.layout.names[row] + ".");
   }
-  add_sentence(finding, other_suspects(ranker.features, suspects));
+  add_sentence(finding, other_suspects(ranker.features, suspects, ranker.layout.reported));
   return finding;
 }
 

@@ -197,7 +197,7 @@ Examination examination(const FitSource& source, const CalibrationDemands& deman
           [=](Trial& trial) {
             return std::make_unique<CalibrationExperiment>(source, demands, options, trial);
           },
-      .measured = "the truth about its fit, for any quantity, on average over the simulated data",
+      .measured = "the fit of any quantity, against the truth and on average over the data sets",
       .least_draws = 1};
 }
 

@@ -71,7 +71,7 @@ std::optional<std::string> exclusion_in_words(const Results& passed, const std::
                         percent(best.excludes->spread), best.feature);
   }
   text += fmt::format(" (with probability {})", stated_power);
-  if (!has_variance) text += ", but no change in a variance";
+  if (!has_variance) text += "; it says nothing of variances";
   return everywhere.slack > 0
              ? text + "; the slack is at most " + to_text(everywhere.slack, 2) + " sd"
              : text;

@@ -77,14 +77,14 @@ Finding quantile_gap(Vector observed, Vector reference, const std::string& name)
                   observed[place]);
 }
 
-Finding describe_difference(const Transitions& pairs, const Features& features,
+Finding describe_difference(const Transitions& pairs, Index reported, const Features& features,
                             const Evidence& evidence) {
   std::vector<Index> suspects = evidence.suspects();
   const Index first = suspects[0];
   std::erase_if(suspects, [&](Index k) { return k >= std::ssize(features); });
   if (suspects.empty()) return {evidence.name(first), 0, evidence.test().mean(first), ""};
   Finding finding = difference_in(pairs, features[suspects.at(0)]);
-  add_sentence(finding, other_suspects(features, suspects));
+  add_sentence(finding, other_suspects(features, suspects, reported));
   return finding;
 }
 

@@ -186,6 +186,7 @@ class Walk {
       result.status = Status::skip;
       result.note = *entry.skipped;
     } else if (entry.outcome) {
+      result.is_answered = true;
       std::visit(fill, *entry.outcome);
     }
     return result;

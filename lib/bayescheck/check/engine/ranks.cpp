@@ -113,11 +113,13 @@ Scores scores_of(const Features& features, const Layout& layout, bool is_exact) 
   return scores;
 }
 
-std::string other_suspects(const Features& features, const std::vector<Index>& suspects) {
+std::string other_suspects(const Features& features, const std::vector<Index>& suspects,
+                           Index reported) {
   Names names{features[suspects[0]].rows.name};
   for (const Index k : suspects) {
     const Part& rows = features[k].rows;
-    add_tags(names, {{rows.name.c_str(), !features[k].is_pair() && rows.size == 1}});
+    add_tags(names, {{rows.name.c_str(),
+                      !features[k].is_pair() && rows.size == 1 && rows.first < reported}});
   }
   names.erase(names.begin());
   return names.empty() ? "" : "It shows in " + in_short(names) + " too.";

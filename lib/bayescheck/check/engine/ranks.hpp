@@ -40,8 +40,9 @@ Vector normal_means(const Features& features, const Matrix& correlations);
 /// For values less those of a reference draw, or with `is_exact` less their normal means.
 Scores scores_of(const Features& features, const Layout& layout, bool is_exact);
 
-/// A sentence that names the rows of the later suspects, if they are not those of the first.
-std::string other_suspects(const Features& features, const std::vector<Index>& suspects);
+/// A sentence that names the reported rows of the later suspects, besides those of the first.
+std::string other_suspects(const Features& features, const std::vector<Index>& suspects,
+                           Index reported);
 
 /// What is ranked is N(shift, scale²), in the sds of the normal law among which it ranks.
 struct Misfit {

@@ -95,8 +95,8 @@ void TwoSamples::set_effects(Scores& scores, bool in_jumps) const {
 
 Finding TwoSamples::describe(const Evidence& evidence, const Transitions& pairs) const {
   return describe_difference(
-      {residuals_.appended_to(pairs.starts), residuals_.appended_to(pairs.ends)}, features_,
-      evidence);
+      {residuals_.appended_to(pairs.starts), residuals_.appended_to(pairs.ends)}, layout_.reported,
+      features_, evidence);
 }
 
 std::optional<Undecided> TwoSamples::wild_ends() const {

@@ -57,7 +57,7 @@ class TwoSamples {
 
 /// The mean, variance, quantile or correlation behind the first suspect that is a feature. If none
 /// is, it gives the mean of the first score that is off.
-Finding describe_difference(const Transitions& pairs, const Features& features,
+Finding describe_difference(const Transitions& pairs, Index reported, const Features& features,
                             const Evidence& evidence);
 
 /// The quantile at which two samples of one size differ most.

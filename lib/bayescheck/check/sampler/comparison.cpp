@@ -83,7 +83,8 @@ Finding LawOfEnds::describe(const Evidence& evidence, const Matrix& ends) const 
   exact.rowwise().normalize();
   exact =
       (std::sqrt(ends.cols()) * sds_.asDiagonal() * exact).colwise() + target_.posterior()->mean();
-  return describe_difference({with_summary(exact), with_summary(ends)}, features_, evidence);
+  return describe_difference({with_summary(exact), with_summary(ends)}, layout_.parameters,
+                             features_, evidence);
 }
 
 std::optional<Finding> wrong_gradient(const Matrix& starts, const Matrix& observed,

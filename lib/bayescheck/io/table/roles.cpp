@@ -67,6 +67,7 @@ Roles::Roles(Table source, const Options& options)
   log_weights_ = !weight.empty() && is_log_weight(table.columns[weight[0]]);
   if (loglik_terms.empty() && by_name) loglik_terms = unused(is_loglik_term);
   if (!chosen_) choose_coordinates(options.content);
+  if (options.columns == std::vector<std::string>{"*"}) chosen_ = false;  // nor is their order
   if (coordinates.empty()) refuse(table.file, "has no column of numbers to serve as a coordinate");
   if (options.content == Content::series && !options.keep_order) check_order();
   std::vector<std::string> sorted = names(coordinates);

@@ -1,0 +1,148 @@
+// The scores of ranks: their means, their effects, and what counts as a tie.
+
+#include "support.hpp"
+#include <bayescheck/check/engine/average.hpp>
+#include <bayescheck/check/engine/two_samples.hpp>
+#include <bayescheck/check/judges.hpp>
+
+namespace bayescheck::judging {
+namespace {
+
+// The midpoints of n equal parts of a law.
+Matrix quantiles_of(const RealFunction& quantile, Index n) {
+  const auto size = static_cast<double>(n);
+  return Vector::LinSpaced(n, 0.5 / size, 1 - 0.5 / size).unaryExpr(quantile).transpose();
+}
+
+double normal_quantile_at(double p) {
+  return -normal_upper_quantile(p);
+}
+
+TEST(Ranks, FeaturesKeepTheirRangeAndHaveTheirNormalMeans) {
+  const Features features = features_of(Layout(Names{"a", "b"}));
+  const Matrix z = quantiles_of(normal_quantile_at, 400);
+  Matrix grid(2, z.size() * z.size());
+  grid << z.replicate(1, z.size()), z.replicate(z.size(), 1).reshaped().transpose();
+  grid.row(1) = 0.6 * grid.row(0) + 0.8 * grid.row(1);
+  const Matrix values = values_of(features, grid.unaryExpr(&normal_cdf));
+  EXPECT_EQ(features.size(), 2 * 7 + 2 + 1U);
+  EXPECT_TRUE(values.minCoeff() >= 0 && values.maxCoeff() <= 1);
+  EXPECT_LE((values.rowwise().mean() - normal_means(features, Matrix{{1, 0.6}, {0.6, 1}}))
+                .cwiseAbs()
+                .maxCoeff(),
+            5e-4);
+}
+
+// Errors are planted in the law itself. No stated effect may be larger than the real one.
+TEST(Ranks, EffectsMatchErrorsPlantedInSeveralLaws) {
+  struct Law {
+    RealFunction quantile;
+    double sd;
+    double most;  // the ratio of the real effect of a shift to the stated one
+  };
+  const Layout layout(Names{"x"});
+  const Features features = features_of(layout, true);
+  for (const auto& [quantile, sd, most] :
+       {Law{normal_quantile_at, 1, 1.1},
+        {[](double p) { return p; }, std::sqrt(1.0 / 12), 1.1},
+        {[](double p) { return std::log(p / (1 - p)); }, 1.814, 1.2},
+        {[](double p) { return std::tan(3.14159265358979 * (p - 0.5)); }, 2, 1.3}}) {
+    const RankMap rank(quantiles_of(quantile, 512), 1e-12);
+    const Matrix x = quantiles_of(quantile, 20'000);
+    const auto change = [&](const Matrix& moved) -> Vector {
+      return (values_of(features, rank(moved)) - values_of(features, rank(x))).rowwise().mean();
+    };
+    Scores scores = scores_of(features, layout, false);
+    set_effects(scores, layout, 0, rank.sensitivity(0));
+    const double of_shift = change(x.array() + 0.2 * sd)[0] / scores[0].effect(0.2);
+    const double of_stretch =
+        change(std::sqrt(1.3) * (x.array() - x.mean()) + x.mean())[1] / scores[1].effect(0.3);
+    EXPECT_TRUE(of_shift >= 1 && of_shift <= most) << of_shift;
+    EXPECT_TRUE(of_stretch >= 0.97 && of_stretch <= 1.7) << of_stretch;
+  }
+}
+
+TEST(Ranks, AMapIsContinuousAndEndsOneRangeBeyondItsKnots) {
+  const RankMap rank(Vector::LinSpaced(16, 0, 15).transpose(), 0);  // with knots at 4 and 12
+  const double low = 4.5 / 16;
+  const double high = 12.5 / 16;
+  EXPECT_CLOSE(rank(Matrix{{-5, 0, 4, 6, 12, 14, 21}}),
+               (Matrix{{0, low / 2, low, low + 0.125, high, high + (1 - high) / 4, 1}}), 1e-15);
+  const RankMap coin(quantiles_of([](double p) { return p < 0.1 ? 1 : 0; }, 160), 0);
+  EXPECT_CLOSE(coin.sensitivity(0).to_shift, 0.95 * std::sqrt(3 * 0.1 * 0.9), 1e-12);
+  EXPECT_EQ(coin.sensitivity(0).to_variance, 0);
+}
+
+TEST(Rounding, ClearsOnlyNoiseInRowsThatCanBeZero) {
+  Matrix before{{2, 3}, {0, 1e-3}, {1e-20, 2e-20}};
+  Matrix after{{2, 3}, {4e-16, -1e-9}, {3e-20, 1e-20}};
+  Rounding rounding;
+  rounding.clean({&before, &after}, 3);
+  EXPECT_EQ(after, (Matrix{{2, 3}, {0, -1e-9}, {3e-20, 1e-20}}));
+  EXPECT_EQ(rounding.share(), 1e-12);
+  after(0, 0) = 2.1F;
+  rounding.clean({&after}, 3);
+  EXPECT_EQ(after(1, 1), 0);
+  EXPECT_EQ(rounding.share(), 1e-6);
+}
+
+TEST(Residuals, AreThoseOfARegressionUnlessTheySayNothingNew) {
+  Random random(1);
+  const Matrix z = random.normal(4, 2000);
+  Matrix x(5, 2000);  // a close pair, a lone one, and two that sum to 1
+  x << 1000 * z.row(0), 1000 * z.row(0) + z.row(1), z.row(2), z.row(3), 1 - z.row(3).array();
+  Layout layout(component_names(5));
+  Residuals residuals(layout);
+  EXPECT_TRUE(residuals.appended_to(x).bottomRows(5).isZero(0));
+  residuals.fit(x, 1e-12);
+  const Matrix all = residuals.appended_to(x);
+  EXPECT_EQ(layout.rows(), 10);
+  EXPECT_CLOSE(all.row(6), z.row(1), 0.1);
+  EXPECT_TRUE(all.bottomRows(3).isZero(0));
+}
+
+// The mean is 0 and the variance is 0.0135, but the median is at −0.03.
+TEST(Averages, ASkewedErrorWithNoBiasPasses) {
+  const auto begin = [](Trial& trial) {
+    return std::make_unique<AverageExperiment>([&trial] {
+      const double error = trial.random.uniform() < 1.0 / 16 ? 0.45 : -0.03;
+      return Outputs{{"x", error, 0, 1, 0.0135, Moment::mean}};
+    });
+  };
+  EXPECT_EQ(examine({.cases = {{"skew"}}, .begin = begin, .measured = "x"}, {.draws = 30'000'000})
+                .verdict,
+            Verdict::pass);
+}
+
+TEST(Kernels, ARareMoveIsNeverAFailure) {
+  const auto judge = [](Index d, double rate, Index draws) {
+    const Kernel scan = [=](Vector x, Random& r) {
+      if (r.uniform() < rate) x[static_cast<Index>(r.bits() % d)] = r.normal();
+      return x;
+    };
+    return judge_invariance(scan, [=](Random& r) { return r.normal(d); }, {.draws = draws}).verdict;
+  };
+  EXPECT_EQ(judge(200, 1, 600), Verdict::inconclusive);
+  EXPECT_EQ(judge(1, 1e-4, 200'000), Verdict::inconclusive);
+  EXPECT_EQ(judge(1, 0, 200'000), Verdict::fail);
+  EXPECT_EQ(judge(1, 0.02, 60'000), Verdict::pass);
+}
+
+TEST(Filters, AModelWithNoAnswerIsRefused) {
+  const Filter unasked = [](const FilterProblem& /*problem*/) { return FilterAnswer{}; };
+  EXPECT_THROW(judge_fixed_filter(
+                   unasked, {scalar(0), scalar(0), scalar(1), scalar(0), scalar(1), scalar(0)}),
+               std::invalid_argument);
+}
+
+TEST(Fits, TruthsInSinglePrecisionMayRepeat) {
+  const Inference coarse = [](Random& r) {
+    const double x = static_cast<float>(1000 + r.normal());  // some 60,000 values
+    return Fit{
+        .truth = {{"x", x}}, .mean = scalar((1000 + x + r.normal()) / 2), .cov = scalar(0.5)};
+  };
+  EXPECT_EQ(judge_calibration(coarse, {.fits = 1500}).verdict, Verdict::pass);
+}
+
+}  // namespace
+}  // namespace bayescheck::judging

@@ -42,6 +42,20 @@ def prior_draws(name, x):
     return table(name, header, x, -((x - 1) ** 2).sum(axis=1) / 100)
 
 
+def long_chains(fits=1000):
+    """The size of replies that cost their program nothing, and the time to judge them."""
+    rng, lines = np.random.default_rng(1), []
+    for _ in range(fits):
+        truth, *chains = ({"x": x.tolist(), "loglik": (-x**2).sum(-1).tolist()}
+                          for x in map(rng.standard_normal, [10, (1000, 10), (1000, 10)]))
+        lines.append(json.dumps({"truth": truth, "chains": chains}))
+    (FOLDER / "replies").write_text("\n".join(lines) + "\n")
+    program = "import os\nfor line in open('replies', 'rb', 2**20): input(); os.write(1, line)"
+    verdict, seconds = timed("check", "calibration", "--draws", fits,
+                             program=["--", sys.executable, "-c", program])
+    return (FOLDER / "replies").stat().st_size / 1e6, verdict, seconds
+
+
 def row(work, verdict, seconds, target):
     missed = ", missed" * (target is not None and seconds > target)
     print(f"| {work} | {verdict} | {seconds:.2g} s | {f'{target} s' if target else ''}{missed} |",
@@ -58,6 +72,8 @@ def main(seeds=20):
         f"{verdicts.count('fail')} of {seeds} fail", max(times), None)
     row("a sampler that takes 1 ms a step, and is 1 sd off only in the last problem",
         *check(slow(1e-3, "u + (len(mean) == 48)")), 10)
+    size, *result = long_chains()
+    row(f"`check calibration`, on {size:.0f} MB of long chains", *result, round(size / 200, 1))
     rng = np.random.default_rng(1)
     for rows in (10**5, 10**6):
         h = np.logspace(0, -6, rows)

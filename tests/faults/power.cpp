@@ -209,6 +209,9 @@ bool of_particles(Index seeds) {
       const Vector sd = answer.covs.back().diagonal().cwiseSqrt();
       answer.means.back() += sd * (random.normal() / 15 + (error == Error::mean ? size : 0));
       answer.covs.back() *= 1 + random.normal() / 15 + (error == Error::mean ? 0 : size);
+      for (std::size_t t = 0; t + 1 < answer.covs.size() && error == Error::spread; ++t) {
+        answer.covs[t] *= 1 + size;
+      }
       return answer;
     };
     return judge_particle_filter(filter, {.particles = 500}, options);

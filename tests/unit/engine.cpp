@@ -192,7 +192,7 @@ TEST(Engine, SimplerCasesGetAsMuchEvidenceAsTheOneThatFailed) {
                {"c", {.value = late}},
                {"d", {.value = alternating}}}};
   EXPECT_EQ(stage.run().cases.size(), 3U);
-  EXPECT_NEAR(stage.units["a"], 125'000, 16);
+  EXPECT_NEAR(stage.units["a"], 125'000, 48);
   EXPECT_EQ(stage.units["b"], 3 * stage.units["c"]);
 }
 

@@ -44,7 +44,10 @@ void Movement::add(const Transitions& moved, const Transitions& ranks, double ro
       (moved.starts.array().colwise() - first_).abs().rowwise().maxCoeff();
   const Eigen::ArrayXXd squares = (ranks.ends - ranks.starts).array().square();
   varies_ = varies_ || furthest > rounding * first_.abs();
-  moves_ = moves_ || changes(moved, rounding).rowwise().any();
+  // A value near 0 may carry the rounding of a larger one.
+  const Eigen::ArrayXXd sizes = moved.starts.array().abs();
+  const Eigen::ArrayXXd noise = (rounding * sizes).colwise() + 1e-13 * sizes.rowwise().mean();
+  moves_ = moves_ || ((moved.ends - moved.starts).array().abs() > noise).rowwise().any();
   count_ += static_cast<double>(squares.cols());
   squares_ += squares.rowwise().sum();
   fourths_ += squares.square().rowwise().sum();

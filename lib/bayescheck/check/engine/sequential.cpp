@@ -79,7 +79,7 @@ Outcome SequentialTest::take_turn() {
   const Index length = turn_length(standing_, experiment_->plan.first);
   const Index wanted = experiment_->request_size(length) + cost.least - 1;
   const Index size = budget_.allow(std::min(wanted, room), cost);
-  const Index requests = size > 0 ? std::min((length + size - 1) / size, room / size) : 0;
+  const Index requests = size > 0 ? std::max<Index>(std::min(length, room) / size, 1) : 0;
   experiment_->announce(size, requests);
   for (Index k = 0; k < requests && (k == 0 || budget_.stopped().empty()); ++k) {
     if (const auto fail = ask(size, k == 0)) return *fail;

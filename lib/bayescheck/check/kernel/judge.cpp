@@ -34,7 +34,7 @@ class KernelExperiment final : public Experiment {
       samples_.emplace(Layout(component_names(moved.starts.rows())));
       scores = samples_->scores();
       if (reversible_) std::ranges::move(reversal_scores(layout()), std::back_inserter(scores));
-      cost.most = std::clamp<Index>(65'536 / layout().parameters, 64, 16'384);
+      cost.most = std::clamp<Index>(65'536 / layout().parameters, 64, 4096);
     }
     if (moved.starts.rows() != layout().parameters || !moved.starts.allFinite()) {
       throw std::invalid_argument("the exact draws must be finite, and of one size");

@@ -104,9 +104,15 @@ Matrix read_numbers(const JsonValue& json, const Field& field, Reading& reading)
 
 // Lists of any depth, with true and false as 1 and 0. Returns false on anything else.
 bool gather(const Json& json, std::vector<double>& numbers) {
-  if (json.is_array()) {
-    return std::all_of(json.begin(), json.end(),
-                       [&](const Json& item) { return gather(item, numbers); });
+  if (const auto* items = json.get_ptr<const Json::array_t*>()) {
+    for (const Json& item : *items) {
+      if (const auto* number = item.get_ptr<const double*>()) {  // as nearly all are
+        numbers.push_back(*number);
+      } else if (!gather(item, numbers)) {
+        return false;
+      }
+    }
+    return true;
   }
   numbers.push_back(json.is_number()    ? json.get<double>()
                     : json.is_boolean() ? static_cast<double>(json.get<bool>())

@@ -42,7 +42,10 @@ Json tree_of(simdjson::dom::element element) {
     case simdjson::dom::element_type::ARRAY: {
       Json::array_t items;
       items.reserve(simdjson::dom::array(element).size());
-      for (const auto item : simdjson::dom::array(element)) items.push_back(tree_of(item));
+      for (const auto item : simdjson::dom::array(element)) {
+        item.type() == simdjson::dom::element_type::DOUBLE ? items.emplace_back(double(item))
+                                                           : items.emplace_back(tree_of(item));
+      }
       return items;
     }
     case simdjson::dom::element_type::OBJECT: {

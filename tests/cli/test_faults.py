@@ -18,7 +18,7 @@ def test_each_specimen_has_its_own_test_and_the_manual_no_other_row():
 
 
 @pytest.mark.skipif(EFFORT == "quick", reason="it repeats the same code many times")
-@pytest.mark.parametrize("study", [("power", 3), ("alarms", 100, "ties"), ("effort", 1)])
+@pytest.mark.parametrize("study", [("power", 3), ("alarms", 100, "ties:"), ("effort", 1)])
 def test_a_small_study_holds(study):
     run = Run(ZOO, *study)
     assert run.code == 0 and run.out, run

@@ -71,7 +71,7 @@ def test_no_figure_depends_on_the_jobs(judge, shift):
               "open(str(os.getpid()), 'a')")
     one, three = (judge("--json", "--jobs", jobs, first=uneven) for jobs in (1, 3))
     assert one.code == (shift > 0) and one.out == three.out, (one, three)
-    assert len(list(Path().glob("[0-9]*"))) == 4
+    assert shift or len(list(Path().glob("[0-9]*"))) == 4  # a failure may need fewer copies
 
 
 @pytest.mark.parametrize("edit, cause", [

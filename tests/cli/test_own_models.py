@@ -74,8 +74,8 @@ def test_complaints_are_counted_and_too_many_are_no_pass():
     def diverging(rate, key):
         return lambda y, rng: chain(y, rng) | {key: rng.random(10) < rate / 20}
 
-    summary = check_calibration(simulate, diverging(0.03, "diverging"), loglik, draws=700)["summary"]
-    assert "complain (a transition diverged)" in summary
+    result = check_calibration(simulate, diverging(0.03, "diverging"), loglik, draws=700)
+    assert "complain (a transition diverged)" in result["summary"]
     with ends_in("^inconclusive: .*complain.*over a tenth"):
         check_calibration(simulate, diverging(0.2, "divergent__"), loglik, draws=700)
 
@@ -154,7 +154,8 @@ def test_differences_that_rounding_explains_are_ties():
     for kind in np.float32, np.float64:
         check_calibration(exact, lambda y, rng: with_constants(chain(y, rng)["mu"], kind), loglik,
                           draws=1500)
-        check_model(exact, lambda p, y, rng: with_constants(rng.normal(y.sum(1) / 21, 21**-0.5), kind),
+        check_model(exact,
+                    lambda p, y, rng: with_constants(rng.normal(y.sum(1) / 21, 21**-0.5), kind),
                     loglik, batch=True, draws=10_000)
 
 

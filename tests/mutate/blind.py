@@ -21,8 +21,8 @@ SECONDS = 400  # for one gate
 JUDGING = "*Judge:Pcn.Gen*:Pcn.Sim*:Pcn.Inv*Quad*:Calib*:Kalman.Match*:Extended.Red*:Transport.*"
 # By the first prefix that fits: the claims, the rows of the zoo, and the files of tests/cli.
 GATES = {
-    "check/calibration": (JUDGING, "calibration", "models"),
-    "check/model": (JUDGING, "model, ", "models"),
+    "check/calibration": (JUDGING, "calibration", "own_models models"),
+    "check/model": (JUDGING, "model, ", "own_models models"),
     "check/distance": (JUDGING, "distance", "check"),
     "check/draws": (JUDGING, None, "draws"),
     "check/ensemble": (JUDGING, "ensemble", "trackers evidence check"),
@@ -30,7 +30,7 @@ GATES = {
     "check/sampler": (JUDGING, "sampler", "evidence check"),
     "check/filter": (JUDGING, "", "trackers evidence check"),
     "check/oracles": ("*", "", "filter trackers"),
-    "check": (JUDGING, "", "draws trackers evidence check models"),
+    "check": (JUDGING, "", "draws trackers evidence check own_models models"),
     "stats": ("*", "", "rate draws filter"),
     "stability": ("*", None, "sensitivity"),
     "": ("*", None, "files filter"),
@@ -98,10 +98,10 @@ def control(path):
         return first_objection(Path(folder), "*", "", tests)
 
 
-def run(pool, count, seed, chosen):
+def run(pool, count, seed, folders, chosen):
     """A header counts if only one batch compiles it; the others hold declarations."""
     paths = [path for path, sources in users().items()
-             if path.relative_to(LIBRARY).parts[0] in FOLDERS and path.exists()
+             if path.relative_to(LIBRARY).parts[0] in folders and path.exists()
              and len(sources) == 1]
     orders = [shuffled(paths, operator, seed) for operator in OPERATORS]
     sample = [orders[k % len(orders)][k // len(orders) * TRIES:][:TRIES] for k in range(count)]

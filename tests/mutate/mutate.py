@@ -68,11 +68,13 @@ def main():
     parser.add_argument("--random", type=int, metavar="N",
                         help="try N blind faults, in place of those in mutations.txt")
     parser.add_argument("--seed", type=int, default=1, help="chooses the blind faults")
+    parser.add_argument("--folders", nargs="+", choices=blind.FOLDERS, default=blind.FOLDERS,
+                        help="where the blind faults go")
     given = parser.parse_args()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         if given.random is None:
             return run_listed(pool, given.texts)
-        return blind.run(pool, given.random, given.seed, given.texts)
+        return blind.run(pool, given.random, given.seed, given.folders, given.texts)
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ struct Stage {
   };
 
   Judgement run(JudgeOptions options = {}) {
-    Examination examination{.measured = "it"};
+    Examination examination{.cases = {}, .measured = "it"};
     for (const auto& [name, script] : scripts) examination.cases.push_back({name});
     examination.begin = [&](Trial& trial) {
       return std::make_unique<Scripted>(*this, trial.which.feature);

@@ -20,6 +20,19 @@ TEST(Betting, WealthIsTheMeanOfItsProducts) {
   EXPECT_NEAR(test.log_wealth(), std::log(sum / 36), 1e-14);
 }
 
+TEST(Betting, WeightsShareOutTheFirstWealth) {
+  BettingTest weighted(2);
+  BettingTest repeated(4);
+  weighted.weigh(Vector{{6, 2}});
+  const Matrix scores = Random(1).normal(2, 500).array().tanh() / 2 + 0.1;
+  weighted.add(scores);
+  repeated.add(scores({0, 0, 0, 1}, Eigen::indexing::all));
+  EXPECT_NEAR(weighted.log_wealth(), repeated.log_wealth(), 1e-12);
+  EXPECT_CLOSE(weighted.detectable(1, 0.01, 500), repeated.detectable(3, 0.01, 500), 1e-12);
+  EXPECT_THROW(weighted.weigh(Vector{{1, 2}}), std::invalid_argument);
+  EXPECT_THROW(BettingTest(2).weigh(Vector{{1, 0}}), std::invalid_argument);
+}
+
 TEST(Betting, RejectsNanAndRefusesWhatIsOutOfRange) {
   BettingTest test(1);
   test.add(Matrix::Constant(1, 5000, 1));  // a wealth far past the largest double

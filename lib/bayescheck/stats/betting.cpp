@@ -38,7 +38,8 @@ BettingTest::BettingTest(const Vector& lowest, const Vector& highest, const Vect
       greatest_(greatest),
       log_wealths_(Eigen::ArrayXXd::Zero(2 * Index{stakes}, lowest_.size())),
       sums_(no_slack(lowest_.size())),
-      squares_(sums_) {
+      squares_(sums_),
+      log_weights_(sums_) {
   betting_requires.size("the size of highest", highest.size(), lowest.size());
   betting_requires.size("the size of least", least.size(), lowest.size());
   betting_requires.size("the size of greatest", greatest.size(), lowest.size());
@@ -47,6 +48,13 @@ BettingTest::BettingTest(const Vector& lowest, const Vector& highest, const Vect
   for (const double x : least) betting_requires.that(x >= -1 && x < 0, "least", x, "in [-1, 0)");
   for (const double x : greatest)
     betting_requires.that(x > 0 && x <= 1, "greatest", x, "in (0, 1]");
+}
+
+void BettingTest::weigh(const Vector& weights) {
+  betting_requires.size("the size of weights", weights.size(), sums_.size());
+  betting_requires.size("the number of replicates so far", count_, 0);
+  for (const double weight : weights) betting_requires.positive("a weight", weight);
+  log_weights_ = (weights / weights.mean()).array().log();
 }
 
 void BettingTest::bet(Index feature, const Eigen::Ref<const Matrix>& scores) {
@@ -88,9 +96,9 @@ void BettingTest::add(const Matrix& scores) {
     }
   }
   count_ += scores.cols();
-  const double top = log_wealths_.maxCoeff();
-  log_wealth_ =
-      sums_.hasNaN() ? infinity : top + std::log((log_wealths_ - top).max(-100).exp().mean());
+  const auto logs = log_wealths_.rowwise() + log_weights_.transpose();
+  const double top = logs.maxCoeff();
+  log_wealth_ = sums_.hasNaN() ? infinity : top + std::log((logs - top).max(-100).exp().mean());
 }
 
 TestResult BettingTest::result(double level) const {
@@ -125,7 +133,8 @@ double BettingTest::excess(Index feature) const {
 // has the mean g, that adds about (λg)²/2 to c. The gain must reach the limit with z sds to spare.
 double BettingTest::detectable(Index feature, double level, double replicates) const {
   static const double z = normal_upper_quantile(1 - stated_power);
-  const double limit = std::log(static_cast<double>(log_wealths_.size()) / level);
+  const double limit =
+      std::log(static_cast<double>(log_wealths_.size()) / level) - log_weights_[feature];
   const auto on_side = [&](double sign, double slack, double worst, int first) {
     double least = infinity;
     for (int j = 0; j < stakes; ++j) {

@@ -25,6 +25,10 @@ class BettingTest {
   BettingTest(const Vector& lowest, const Vector& highest, const Vector& least,
               const Vector& greatest);
 
+  /// Shares the first wealth among the features in these proportions, and not equally. Throws
+  /// unless they are positive and finite, and no score has been added.
+  void weigh(const Vector& weights);
+
   /// A column for each replicate. The features must have been chosen before those were seen. A NaN
   /// is always rejected. Throws on a score outside its range, or on the wrong number of rows.
   void add(const Matrix& scores);
@@ -51,6 +55,7 @@ class BettingTest {
   Eigen::ArrayXd lowest_, highest_, least_, greatest_;
   Eigen::ArrayXXd log_wealths_;  // a column for each feature; bets on a rise, and then on a fall
   Eigen::ArrayXd sums_, squares_;
+  Eigen::ArrayXd log_weights_;  // the weights have the mean 1
   double log_wealth_ = 0;
   Index count_ = 0;
 };

@@ -96,7 +96,7 @@ def check_draws(exact: ArrayLike | Mapping[str, ArrayLike],
             for name, values in (draws if isinstance(draws, Mapping) else {"x": draws}).items():
                 table = np.asarray(values, float)
                 for index in np.ndindex(table.shape[1:]):
-                    columns[f"{name}{list(index) or ''}"] = table[(slice(None), *index)]
+                    columns[f"{name}{list(index) or ''}"] = np.moveaxis(table, 0, -1)[index]
             with open(path, "w", encoding="utf-8", newline="") as file:
                 csv.writer(file, quoting=csv.QUOTE_ALL).writerow(columns)
                 np.savetxt(file, np.column_stack(list(columns.values())), "%.17g", ",")

@@ -132,8 +132,8 @@ def check_calibration(simulate: Simulate, fit: Callable[[Any, Random], Any],
     """Is your whole inference right for your model?
 
     The other functions are as for `check_model`. fit(data, rng) → one chain after its warm-up: for
-    each parameter, an array with the draws along its first axis. It is called twice on one data set.
-    Or it returns a Gaussian's (mean, cov), in the order of the parameters, and may do without
+    each parameter, an array with the draws along its first axis. It is called twice on one data
+    set. Or it returns a Gaussian's (mean, cov), in the order of the parameters, and may do without
     `loglik`; but then a fit that ignores some of the data passes.
     """
     __tracebackhide__ = True

@@ -34,7 +34,9 @@ Evidence::Evidence(const Scores& scores, double level)
       least_(ends_of(scores, &Score::range, &Interval::lowest)),
       greatest_(ends_of(scores, &Score::range, &Interval::highest)),
       test_(ends_of(scores, &Score::allowed, &Interval::lowest),
-            ends_of(scores, &Score::allowed, &Interval::highest), least_, greatest_) {}
+            ends_of(scores, &Score::allowed, &Interval::highest), least_, greatest_) {
+  test_.weigh(Vector::NullaryExpr(std::ssize(scores), [&](Index k) { return scores[k].weight; }));
+}
 
 void Evidence::add(const Matrix& values) {
   if (values.hasNaN()) throw std::logic_error("a judge has made a score that is NaN");

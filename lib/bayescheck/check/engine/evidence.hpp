@@ -17,6 +17,7 @@ struct Score {
   std::string name;        ///< what it looks at, in the user's words
   Interval range{-1, 1};   ///< of its values
   Interval allowed{0, 0};  ///< the means that right code may give it
+  double weight = 1;       ///< its share of the first wealth, in proportion
   int tier = 0;            ///< of the scores that are off, the lowest tier describes the failure
   Error error = Error::shift;
   /// How far from 0 an error of some size would move its mean. Without it, a pass claims nothing.

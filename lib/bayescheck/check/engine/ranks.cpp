@@ -105,6 +105,7 @@ Scores scores_of(const Features& features, const Layout& layout, bool is_exact) 
     const bool is_summary = std::max(rows.first, other) >= layout.parameters;
     Score& score = scores.emplace_back(rows.name);
     score.tier = (is_summary ? 4 : 0) + (kind > Feature::spread ? 2 : is_all ? 1 : 0);
+    score.weight = kind > Feature::spread ? 0.125 : 1;  // they are many, and seldom off alone
     score.error = kind == Feature::location ? Error::shift : Error::variance;
     if (is_exact && !feature.is_pair()) {
       score.range = {-uniform_means.at(kind), 1 - uniform_means.at(kind)};

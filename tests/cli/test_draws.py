@@ -13,7 +13,7 @@ def test_draws():
         draws = scale * rng.standard_normal((count, 2))
         np.savetxt(name, draws[np.argsort(draws[:, 0])], header="x loglik")
     passed = bayescheck("check", "draws", "a", "b")
-    assert passed.code == 0 and "cannot see a kernel that never moves" in passed.out
+    assert passed.code == 0 and "a kernel that never moves" in passed.out
     failed = bayescheck("check", "draws", "a", "wide", "--json")
     assert failed.code == 1 and failed.json["findings"][0]["check"].startswith("the variance of")
     assert bayescheck("check", "draws", "a", "few").code == 3
@@ -39,6 +39,15 @@ def test_draws_must_be_independent():
         np.savetxt(name, draws > 1)
     assert bayescheck("check", "draws", "c", "d").code == 0
     assert bayescheck("check", "draws", "c", "c").refused("the same draws")
+
+
+def test_rare_events_do_not_look_like_a_chain_but_antithetic_draws_do():
+    rng = np.random.RandomState(1)
+    for name in "ab":
+        np.savetxt(name, rng.rand(3000, 3) < [0.003, 0.02, 0.05])
+    assert bayescheck("check", "draws", "a", "b").code == 0
+    np.savetxt("b", np.kron(rng.randn(1500, 3), [[1], [-1]]))
+    assert bayescheck("check", "draws", "a", "b").refused("needs independent draws")
 
 
 def test_the_names_of_columns_change_no_verdict_and_stay_text():

@@ -14,7 +14,8 @@ enum class Variant : std::uint8_t {
   unperturbed,
   over_n,
   variance_for_sd,
-  shared_noise
+  shared_noise,
+  signs
 };
 
 Matrix perturbed_observations(const AnalysisProblem& problem, Variant variant) {
@@ -34,6 +35,7 @@ Matrix perturbed_observations(const AnalysisProblem& problem, Variant variant) {
 
   Matrix noise = times(variant == variance_for_sd ? problem.R : cholesky(problem.R),
                        Random(problem.seed).normal(problem.y.size(), problem.members.cols()));
+  if (variant == signs) noise = times(cholesky(problem.R), noise.cwiseSign());
   if (variant == centred || variant == rescaled) noise.colwise() -= Vector(noise.rowwise().mean());
   if (variant == rescaled) noise *= std::sqrt(n / (n - 1));
   if (variant == unperturbed) noise.setZero();
@@ -135,6 +137,7 @@ std::vector<Specimen> ensembles() {
       specimen("the perturbations have the sd R", fails, {"multiplied by R"},
                Variant::variance_for_sd),
       specimen("all members share one perturbation", fails, {"share one"}, Variant::shared_noise),
+      specimen("perturbations of ±1 sd", fails, unnamed("not normal"), Variant::signs),
       specimen("ES-MDA, which is exact only for large ensembles", fails,
                unnamed("--kind asymptotic"), in_several_passes, EnsembleKind::stochastic),
       costly(specimen("a serial update, likewise", fails, unnamed("--kind asymptotic"), serially,

@@ -135,6 +135,27 @@ TEST(Filters, AModelWithNoAnswerIsRefused) {
                std::invalid_argument);
 }
 
+// Most of this law lies in a narrow core, so its ranks answer far less to a stretch.
+TEST(Fits, AStatedStretchIsCaughtWhateverTheLaw) {
+  const auto judge = [](double core, double variance) {
+    const Inference inference = [=](Random& r) {
+      const auto draws = [&](Index count, double factor) -> Quantities {
+        const auto draw = [&] { return factor * r.normal() * (r.uniform() < 0.7 ? core : 1); };
+        return {{"x", Matrix::NullaryExpr(1, count, draw)}, {"loglik", Matrix::Zero(1, count)}};
+      };
+      return Fit{draws(1, 1), {draws(40, std::sqrt(variance)), draws(40, std::sqrt(variance))}};
+    };
+    return judge_calibration(inference, {.fits = 1200});
+  };
+  const double of_normal = judge(1, 1).cases[0].excludes.value().variance;
+  const double of_core = judge(1e-3, 1).cases[0].excludes.value().variance;
+  EXPECT_TRUE(of_normal < 0.75 && of_core > 2 * of_normal) << of_normal << " " << of_core;
+  for (const auto& [core, stretch] : {std::pair(1.0, of_normal), {1e-3, of_core}}) {
+    EXPECT_EQ(judge(core, 1 + stretch).verdict, Verdict::fail);
+    EXPECT_EQ(judge(core, 1 / (1 + stretch)).verdict, Verdict::fail);
+  }
+}
+
 TEST(Fits, TruthsInSinglePrecisionMayRepeat) {
   const Inference coarse = [](Random& r) {
     const double x = static_cast<float>(1000 + r.normal());  // some 60,000 values

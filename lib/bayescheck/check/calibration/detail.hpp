@@ -27,6 +27,9 @@ struct Tally {
   /// For each parameter, square gaps between the means of two chains, and of the halves of one, as
   /// shares of their variance.
   Vector between_chains, between_halves;
+  /// For each parameter, how far its spread would fall if the fit were stretched, as a share of
+  /// what a normal law's would. Ties, tails and chains that hardly move all lessen that.
+  Vector to_variance;
   Vector informative;  ///< for each row, 1 unless a Gaussian gives it no variance
 
   void operator+=(const Tally& more);
@@ -67,12 +70,6 @@ class FitRanker {
 
 /// The means of a feature's score that the slack allows.
 Interval allowed_by_slack(const Feature& feature, const Layout& layout, double slack);
-
-/// The share of a reference chain that tells of the spread, from the mean of that feature in a
-/// right fit. A chain that never moves tells nothing, and there the feature is always 1.
-inline double mixing(double spread) {
-  return std::clamp(1.5 * (1 - spread), 1e-9, 1.0);
-}
 
 Finding describe_miscalibration(const FitRanker& ranker, const Tally& sums,
                                 const Evidence& evidence);

@@ -139,8 +139,9 @@ class CalibrationExperiment final : public Experiment {
     const bool has_ties = (truths.head(last) == truths.tail(last)).any();
     const double spread = sums_.expected[spread_of(row)] / fits_;
     const double share = sums_.informative[row] / fits_;
+    const bool shows_variance = row < layout().parameters && !has_ties;
     return Sensitivity{share * std::sqrt(3 * std::clamp(spread, 0.01, 1.0 / 3)),
-                       has_ties ? 0 : share * mixing(spread)};
+                       shows_variance ? std::clamp(sums_.to_variance[row] / fits_, 0.0, 1.0) : 0};
   }
 
   [[nodiscard]] Names parameters_where(const Eigen::Array<bool, Eigen::Dynamic, 1>& holds) const {

@@ -70,6 +70,17 @@ Matrix ranks_among_draws(const Matrix& reference, const Matrix& values, double t
   return ranks;
 }
 
+// Towards the medians of the reference, which is as if that were stretched.
+Matrix shrunk(Matrix points, const Matrix& reference) {
+  for (Index i = 0; i < points.rows(); ++i) {
+    Vector row = reference.row(i);
+    std::nth_element(row.begin(), row.begin() + row.size() / 2, row.end());
+    points.row(i) =
+        row[row.size() / 2] + (points.row(i).array() - row[row.size() / 2]) / trial_stretch;
+  }
+  return points;
+}
+
 Matrix binned(const Matrix& ranks) {
   Matrix shares = Matrix::Zero(ranks.rows(), Tally::bins);
   for (Index j = 0; j < ranks.cols(); ++j) {
@@ -128,6 +139,7 @@ void Tally::operator+=(const Tally& more) {
   square_truth += more.square_truth;
   between_chains += more.between_chains;
   between_halves += more.between_halves;
+  to_variance += more.to_variance;
   informative += more.informative;
 }
 
@@ -149,20 +161,12 @@ FitRanker::FitRanker(const Fit& first, bool only_moments, double tolerance)
 }
 
 Tally FitRanker::empty_tally() const {
-  const Vector none = Vector::Zero(std::ssize(features));
-  const Matrix empty = Matrix::Zero(layout.rows(), Tally::bins);
-  const Vector zeros = Vector::Zero(layout.parameters);
-  return {none,
-          none,
-          empty,
-          empty,
-          zeros,
-          zeros,
-          zeros,
-          zeros,
-          zeros,
-          zeros,
-          Vector::Ones(layout.rows())};
+  Tally t;
+  t.observed = t.expected = Vector::Zero(std::ssize(features));
+  t.observed_ranks = t.expected_ranks = Matrix::Zero(layout.rows(), Tally::bins);
+  t.error = t.between_chains = t.between_halves = t.to_variance = Vector::Zero(layout.parameters);
+  t.informative = Vector::Ones(layout.rows());
+  return t;
 }
 
 Tally FitRanker::rank(const Fit& fit, Random& random) {
@@ -204,9 +208,14 @@ Tally FitRanker::among_chains(const Matrix& truth, const std::vector<Matrix>& ch
   const double share = 1 / static_cast<double>(chains.size());
   for (std::size_t c = 0; c < chains.size(); ++c) {
     const Matrix& other = chains[(c + 1) % chains.size()];
-    Matrix points(other.rows(), other.cols() + 1);
-    points << truth, other;
-    const Matrix ranks = ranks_among_draws(chains[c], points, tolerance_, rounding_.share());
+    const Index few = std::min<Index>(other.cols(), 8);
+    Matrix points(other.rows(), 1 + other.cols() + few);
+    points << truth, other, shrunk(other.leftCols(few), chains[c]);
+    const Matrix all = ranks_among_draws(chains[c], points, tolerance_, rounding_.share());
+    const Matrix ranks = all.leftCols(1 + other.cols());
+    tally.to_variance +=
+        share *
+        answer_to_stretch(ranks.middleCols(1, few), all.rightCols(few)).head(layout.parameters);
     const Matrix values = values_of(features, ranks);
     tally.observed += share * values.col(0);
     tally.expected += share * values.rightCols(other.cols()).rowwise().mean();
@@ -256,7 +265,7 @@ Tally FitRanker::in_gaussian(const Vector& truth, const Fit& fit, Random& random
   };
   Vector ranks = Vector::NullaryExpr(layout.rows(), [&] { return random.uniform(); });
   ranks.head(d) = (variances > 0).select(z.unaryExpr(&normal_cdf), ranks.head(d));
-  tally.informative.head(d) = (variances > 0).cast<double>();
+  tally.informative.head(d) = tally.to_variance = (variances > 0).cast<double>();
   if (wide > 0) ranks[layout.reported] = rank_of(squares.tail(wide) / values.tail(wide).array());
   const bool strays =
       (variances == 0 && tally.error.array().abs() > tolerance_ * truth.head(d).array().abs())

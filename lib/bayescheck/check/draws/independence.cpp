@@ -35,16 +35,15 @@ std::optional<SerialDependence> find_serial_dependence(const Matrix& draws) {
     }
   }
   const Index n = std::min(draws.cols(), 2000 + 200'000 / draws.rows());
-  const double limit =
-      square(hoeffding_limit(1e-7 / most_lags / static_cast<double>(draws.rows())));
+  const double limit = hoeffding_limit(1e-7 / most_lags / static_cast<double>(draws.rows()));
   for (Index i = 0; i < draws.rows(); ++i) {
     const Eigen::ArrayXd ranks = centred_ranks(draws.row(i).head(n));
     for (const Eigen::ArrayXd& x : {ranks, centred_ranks(ranks.abs())}) {
       for (Index lag = 1; lag <= std::min(most_lags, n / 4); ++lag) {
         const auto products = x.head(n - lag) * x.tail(n - lag);
-        if (square(products.sum()) > limit * products.square().sum()) {
-          return SerialDependence{i, lag};
-        }
+        // Ties skew the products to the right, so a low sum is no evidence. An antithetic chain
+        // still shows in the sizes.
+        if (products.sum() > limit * products.matrix().norm()) return SerialDependence{i, lag};
       }
     }
   }

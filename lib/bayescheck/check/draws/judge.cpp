@@ -56,7 +56,7 @@ class DrawsExperiment final : public Experiment {
   Outcome review(const Evidence& /*evidence*/, double /*level*/) override {
     samples_.set_effects(scores);
     if (const auto wild = samples_.wild_ends()) return *wild;
-    return Pass{.caveat = "It cannot see a kernel that never moves."};
+    return Pass{.caveat = "It cannot see rare outliers, or a kernel that never moves."};
   }
 
  private:

@@ -62,12 +62,12 @@ std::optional<std::string> exclusion_in_words(const Results& passed, const std::
   const bool has_variance = everywhere.variance < infinity;
   std::string text = fmt::format(
       "a shift of {} sd{} in {}{}", to_text(everywhere.mean, 2),
-      has_variance ? " or a change of " + percent(everywhere.variance) + " in variance" : "",
+      has_variance ? " or a stretch of " + percent(everywhere.variance) + " in variance" : "",
       measured, tested.size() > 1 ? " on any ordinary one" : "");
   const CaseResult& best =
       *std::ranges::min_element(tested, {}, [](const auto& r) { return r.excludes->spread; });
   if (tested.size() > 1 && best.excludes->spread < infinity) {
-    text += fmt::format(", and a change of {} in all variances at once on the most sensitive, {}",
+    text += fmt::format(", and a stretch of {} in all variances at once on the most sensitive, {}",
                         percent(best.excludes->spread), best.feature);
   }
   text += fmt::format(" (with probability {})", stated_power);

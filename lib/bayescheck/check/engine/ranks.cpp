@@ -159,6 +159,13 @@ Interval allowed_means(Feature::Kind kind, const Misfit& narrowest, const Misfit
   return {-most, most};
 }
 
+Vector answer_to_stretch(const Matrix& ranks, const Matrix& shrunk_ranks) {
+  return ((2 * ranks.array() - 1).square() - (2 * shrunk_ranks.array() - 1).square())
+             .rowwise()
+             .mean() /
+         spread_effect(square(trial_stretch) - 1);
+}
+
 void set_effects(Scores& scores, const Layout& layout, Index row,
                  const std::optional<Sensitivity>& sensitivity) {
   scores[location_of(row)].effect = scores[spread_of(row)].effect = nullptr;
@@ -174,7 +181,6 @@ void set_effects(Scores& scores, const Layout& layout, Index row,
 
 RankMap::RankMap(const Matrix& pilot, double rounding) {
   constexpr double least_efficiency = 0.95;  // of ranks under any law (Hodges and Lehmann, 1956)
-  constexpr double stretch = 1.25;
   const Index n = pilot.cols();
   const Index knots = std::clamp<Index>(n / 8, 1, 64);
   for (Vector sorted : pilot.rowwise()) {
@@ -196,12 +202,13 @@ RankMap::RankMap(const Matrix& pilot, double rounding) {
     if (map.range <= rounding * std::abs(map.values[0])) map.range = 1 + std::abs(map.values[0]);
 
     // Ties make ranks vary less, and heavy tails make them answer less to a stretch.
-    const auto spread_at = [&](double factor) {
+    const auto ranks_at = [&](double factor) -> Matrix {
       const auto moved = [&](double x) { return map(std::lerp(sorted[n / 2], x, factor)); };
-      return (2 * sorted.unaryExpr(moved).array() - 1).square().mean();
+      return sorted.unaryExpr(moved).transpose();
     };
-    const double spread = spread_at(1);
-    const double fall = (spread - spread_at(1 / stretch)) / spread_effect(square(stretch) - 1);
+    const Matrix ranks = ranks_at(1);
+    const double spread = (2 * ranks.array() - 1).square().mean();
+    const double fall = answer_to_stretch(ranks, ranks_at(1 / trial_stretch))[0];
     map.sensitivity = {least_efficiency * std::sqrt(3 * std::clamp(spread, 0.01, 1.0 / 3)),
                        has_atoms ? 0 : std::clamp(fall, 0.0, 1.0)};
   }

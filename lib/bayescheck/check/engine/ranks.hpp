@@ -66,6 +66,11 @@ struct Sensitivity {
   double unit = 1;         ///< the variance in which errors count, as a share of the row's
 };
 
+/// Measures `to_variance` for each row, from the ranks of some points, and of the same points when
+/// they are nearer to the median by `trial_stretch`.
+Vector answer_to_stretch(const Matrix& ranks, const Matrix& shrunk_ranks);
+inline constexpr double trial_stretch = 1.25;
+
 /// Lets a pass speak of this row; of its variance only if it is a parameter.
 void set_effects(Scores& scores, const Layout& layout, Index row,
                  const std::optional<Sensitivity>& sensitivity);

@@ -97,7 +97,8 @@ class StochasticExperiment final : public Experiment {
     plan = {.noun = "updates",
             .first = std::max<Index>(2, 64 / cost.draws),
             .enough = std::min<Index>(400, 10'000 / cost.draws),
-            .most = 4800};
+            .most = 4800,
+            .numbers = problem_.members.cols() * problem_.y.size()};
   }
 
   std::variant<Matrix, Fail> draw(Index /*one*/) override {

@@ -168,6 +168,10 @@ Finding Perturbations::describe(const Evidence& evidence) const {
             "The mean of the members is wrong: its move towards the data is " +
                 describe_ratio(ratio) + "."};
   }
+  if (square(variance - 1) * updates_ * (n - 1) / 2 < square(3.5)) {
+    return {"a score of the shape of " + finding.check, 0, finding.observed,
+            "The perturbations are not normal, though their variance may be right."};
+  }
   return {
       "the variance of " + finding.check, 1, variance,
       "In one direction the variance of the perturbations is " + describe_ratio(variance) + "."};

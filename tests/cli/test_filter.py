@@ -38,6 +38,13 @@ def test_filter_agrees_with_statsmodels_on_the_nile(gaps):
     assert states["smoothed_mean_1"].tolist() == np.ravel(ours["smoothed_means"]).tolist()
 
 
+def test_a_variance_may_decay_until_it_underflows():
+    Path("model").write_text(json.dumps({"mean": 1, "cov": 1, "F": 0.7, "Q": 0, "H": 1, "R": 1}))
+    Path("data").write_text("1.5\n-1\n" * 1500)
+    run = bayescheck("filter", "model", "data", "--json")
+    assert run.code == 0 and np.ravel(run.json["covs"])[-1] == 0, run
+
+
 @pytest.mark.parametrize("change, code, message", [
     ({"R": 100, "Q": 1}, 0, "the innovations do not fit the model"),
     ({"Q": -1}, 2, 'model.json, "Q"'),

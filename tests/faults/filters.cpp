@@ -340,6 +340,7 @@ std::vector<Specimen> filters() {
                          tracker_with([](FixedModel& m) { m.F *= 1.5; }))),
       compiled_in("Q is 2% off", fails, {"another Q", "Its Q is 2% too large"},
                   [](FixedModel& m) { m.Q *= 1.02; }),
+      compiled_in("Q is left out", fails, {"another Q"}, [](FixedModel& m) { m.Q.setZero(); }),
       compiled_in("one variance in R is an sd", fails, {"another R", "R[2, 2] is 2 in place of 4."},
                   [](FixedModel& m) { m.R(1, 1) = 2; }),
       costly(compiled_in("F is transposed", fails, {"another F", "Its F is transposed"},

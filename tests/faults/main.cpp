@@ -193,7 +193,7 @@ bool level_is_kept(const std::vector<Specimen>& specimens, Index seeds,
                  specimen.check, specimen.name);
       std::fflush(stdout);
       kept = kept && static_cast<double>(alarms) <=
-                         binomial_interval(static_cast<double>(seeds), options.alpha, 1e-8).highest;
+                         binomial_interval(static_cast<double>(seeds), options.alpha, 1e-5).highest;
     }
   }
   return kept;

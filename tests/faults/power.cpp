@@ -68,7 +68,7 @@ bool measure(const char* check, const Judgement& pass, const Planted& planted, I
     fmt::print("{}, at {} of the claimed size: {} of {} missed, at most {} of {} on one claim\n",
                check, share, missed, runs, worst, seeds);
     const auto allowed = [](Index trials) {
-      return binomial_interval(static_cast<double>(trials), 1 - stated_power, 1e-8).highest;
+      return binomial_interval(static_cast<double>(trials), 1 - stated_power, 1e-5).highest;
     };
     const bool rare = static_cast<double>(missed) <= allowed(runs) &&
                       static_cast<double>(worst) <= allowed(seeds);

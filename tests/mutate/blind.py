@@ -58,7 +58,8 @@ def first_objection(folder, claims, rows, tests):
     gates = {"the claims": ([folder / "bayescheck", "verify", claims, "--jobs", 1, "--timeout", 40,
                              "--golden", ROOT / "golden"], r"^(?i:fail) +(\S+)"),
              "the unit tests": ([folder / "tests/unit_tests"], r"FAILED +\] (\S+)"),
-             "the zoo": ([folder / "tests/fault_zoo", "quick", 1, rows], "(.*): unexpected"),
+             "the zoo": ([folder / "tests/fault_zoo", "table" if rows else "quick", 1, rows],
+                         "(.*): unexpected"),
              "the commands' tests": ([sys.executable, "-B", "-m", "pytest", "-qx",
                                       *(ROOT / f"tests/cli/test_{name}.py"
                                         for name in tests.split())], r"^FAILED \S*::(\w+)")}

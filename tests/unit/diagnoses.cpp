@@ -8,6 +8,8 @@
 #include <bayescheck/core/dense.hpp>
 #include <bayescheck/core/text.hpp>
 
+#include <utility>
+
 namespace bayescheck {
 namespace {
 
@@ -88,6 +90,32 @@ TEST(Diagnosis, NamesNoFaultThatOtherProblemsContradict) {
   EXPECT_EQ(fault_if(false), "");
 }
 
+// pCN for a prior that is s times too wide has noise that is s times too large.
+TEST(Diagnosis, MeasuresTheSizeOfTheNoise) {
+  const Sampler noisy = [](SamplerProblem problem) {
+    problem.cov *= square(0.9);
+    return subjects::pcn(problem);
+  };
+  EXPECT_EQ(judge_sampler(noisy, {.pcn = true}).findings.at(0).fault,
+            "the proposal's noise is about 10% too small");
+}
+
+TEST(Diagnosis, BlamesNoAngleIfOtherProblemsAreWrongToo) {
+  const auto unwrapped = [](double error) -> Filter {
+    return [=](FilterProblem problem) {
+      const bool has_angles = std::ranges::count(std::exchange(problem.angles, {}).y, true) > 0;
+      FilterAnswer answer = subjects::kalman_filter(problem);
+      if (!has_angles && answer.means.size() > 1) answer.means.back().array() += error;
+      return answer;
+    };
+  };
+  const Finding first = judge_filter(unwrapped(0), {.with = {"angles"}}).findings.at(0);
+  EXPECT_TRUE(contains(first.fault, "not wrapped"));
+  EXPECT_EQ(
+      judge_filter(unwrapped(1), {.only = first.where, .with = {"angles"}}).findings.at(0).fault,
+      "");
+}
+
 TEST(Diagnosis, NamesTheComponentThatIsWrong) {
   for (const Index wrong : {0, 1}) {
     const Sampler shifted = [=](const SamplerProblem& problem) {
@@ -108,6 +136,19 @@ TEST(Diagnosis, BlamesRoundingWhereverThePosteriorLies) {
   const Judgement judgement = judge_sampler(rounded, {}, {.only = Case{"far from 0", far}});
   EXPECT_EQ(judgement.verdict, Verdict::inconclusive);
   EXPECT_TRUE(contains(judgement.summary, "the replies are rounded"));
+}
+
+TEST(Diagnosis, BlamesTheRoundingOfTheLargestMember) {
+  const Analysis rounded = [](const AnalysisProblem& problem) -> Matrix {
+    return subjects::stochastic_ensemble(problem).unaryExpr(
+        [](double x) { return std::stod(to_text(x, 4)); });
+  };
+  const Vector centre{{1e4, 0}};
+  const AnalysisProblem far{(10 * Random(1).normal(2, 50)).colwise() + centre,
+                            Matrix::Identity(2, 2), Matrix::Identity(2, 2), centre};
+  EXPECT_TRUE(contains(
+      judge_ensemble(rounded, EnsembleKind::stochastic, {.only = Case{"far", far}}).summary,
+      "the replies are rounded"));
 }
 
 TEST(Diagnosis, GivesATiltOnlyIfItHasThatShape) {

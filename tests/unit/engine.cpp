@@ -2,7 +2,6 @@
 
 #include "support.hpp"
 #include <bayescheck/check/engine/engine.hpp>
-#include <bayescheck/check/engine/movement.hpp>
 #include <bayescheck/check/engine/sequential.hpp>
 
 #include <map>
@@ -292,12 +291,6 @@ TEST(Schedule, TurnsDoubleUpToThePlanAndThenGrowByAQuarter) {
   EXPECT_EQ(turn_length({.units = 200, .planned = 1000}, 48), 200);
   EXPECT_EQ(turn_length({.units = 900, .planned = 1000}, 48), 100);
   EXPECT_EQ(turn_length({.units = 1000, .planned = 1000}, 48), 250);
-}
-
-TEST(Movement, StandingStillFailsOnlyWhereARareMoveWouldHaveShown) {
-  const double steps = std::log(1e-8) / std::log1p(-least_move_rate);
-  EXPECT_TRUE(std::holds_alternative<Undecided>(stuck("", steps / 4, steps, 1e-8)));
-  EXPECT_TRUE(std::holds_alternative<Fail>(stuck("", steps / 4, 1.001 * steps, 1e-8)));
 }
 
 }  // namespace

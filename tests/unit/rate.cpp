@@ -142,6 +142,23 @@ TEST(Rate, EnoughReplicatesSettleANoisyRate) {
   EXPECT_NE(judge_rate(curve, -0.5).verdict, Verdict::pass);
 }
 
+TEST(Rate, ReplicatesShowALastErrorThatLeavesTheLine) {
+  Random random(1);
+  Curve curve = monte_carlo(100, 20, false, random);
+  for (Point& point : std::span(curve).last(100)) point.y *= 1.9;
+  EXPECT_TRUE(contains(judge_rate(curve, -0.5).reason, "the last ones leave that line"));
+}
+
+// The slopes of h²·exp(c·hᵠ) are 2 + c·q·hᵠ.
+TEST(Rate, ExtrapolatesOnlySlopesThatSettleFastEnough) {
+  const auto verdict = [](double c, double q) {
+    const auto error = [=](double h) { return square(h) * std::exp(c * std::pow(h, q)); };
+    return judge_rate(errors(error, -3, 0), 2).verdict;
+  };
+  EXPECT_EQ(verdict(1, 0.45), Verdict::pass);
+  EXPECT_NE(verdict(0.7, 0.35), Verdict::pass);
+}
+
 TEST(Rate, FitsNestedRunsByTheirCovariance) {
   const std::vector<Level> levels{{{10, 0.4}}, {{30, 0.15}}, {{50, 0.2}}, {{400, 0.03}}};
   Matrix x(4, 2);

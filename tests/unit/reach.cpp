@@ -20,6 +20,17 @@ TEST(Reach, OfTheSamplersStepCounts) {
   }
 }
 
+TEST(Reach, OfASamplerThatFreezesInManyDimensionsEndsSoon) {
+  Index draws = 0;
+  const Sampler freezing = [&](const SamplerProblem& problem) {
+    if (problem.mean.size() != 48) return subjects::pcn(problem);
+    draws += problem.starts.cols();
+    return problem.starts;
+  };
+  EXPECT_EQ(judge_sampler(freezing).verdict, Verdict::pass);
+  EXPECT_TRUE(draws > 400 && draws < 1000) << draws;
+}
+
 TEST(Reach, OfTheGradientsThroughALink) {
   const auto judge = [](bool with_slopes) {
     const Sampler gradients = [=](const SamplerProblem& p) {

@@ -80,7 +80,10 @@ TEST(Rounding, ClearsOnlyNoiseInRowsThatCanBeZero) {
   rounding.clean({&before, &after}, 3);
   EXPECT_EQ(after, (Matrix{{2, 3}, {0, -1e-9}, {3e-20, 1e-20}}));
   EXPECT_EQ(rounding.share(), 1e-12);
-  after(0, 0) = 2.1F;
+  after.row(0) << 2.1F, 3.1;  // a double is a float by chance
+  rounding.clean({&after}, 3);
+  EXPECT_EQ(rounding.share(), 1e-12);
+  after(0, 1) = 3;
   rounding.clean({&after}, 3);
   EXPECT_EQ(after(1, 1), 0);
   EXPECT_EQ(rounding.share(), 1e-6);
@@ -154,6 +157,60 @@ TEST(Fits, AStatedStretchIsCaughtWhateverTheLaw) {
     EXPECT_EQ(judge(core, 1 + stretch).verdict, Verdict::fail);
     EXPECT_EQ(judge(core, 1 / (1 + stretch)).verdict, Verdict::fail);
   }
+}
+
+// The variance of x₂ − x₁ is rounded away.
+TEST(Fits, ACovarianceInSinglePrecisionMayLoseItsNarrowestDirection) {
+  const Inference coarse = [](Random& r) {
+    const Vector x = std::sqrt(0.7) * r.normal(3);
+    const double v = 0.7F;
+    return Fit{.truth = {{"x", Vector{{x[0], x[0] + 2e-4 * x[1], x[2]}}}, {"loglik", 0}},
+               .mean = Vector::Zero(3),
+               .cov = Matrix{{v, v, 0}, {v, v, 0}, {0, 0, v}},
+               .draws = {{"loglik", 0}}};
+  };
+  EXPECT_EQ(judge_calibration(coarse).verdict, Verdict::pass);
+}
+
+TEST(Ranks, ReversalScoresChangeSignWithTheDirection) {
+  const Matrix u{{0.75}, {0.25}, {1.0}};
+  const Matrix w{{1.0}, {0.75}, {0.5}};
+  EXPECT_EQ(reversal_values({u, w}), -reversal_values({w, u}));
+  EXPECT_EQ(reversal_values({u, w}), (Vector{{0.125, 0.375, -0.5, -0.125, -0.25, 0}}));
+  EXPECT_EQ(reversal_scores(Layout(component_names(3))).at(4).name,
+            "the asymmetry between start and end of x2 and x3");
+  const Matrix many = Matrix::Zero(40, 1);
+  EXPECT_EQ(std::ssize(reversal_scores(Layout(component_names(40)))),
+            reversal_values({many, many}).rows());
+}
+
+// A slack's limits are the means of the scores under its two extreme laws.
+TEST(Ranks, ASlackAllowsJustItsOwnErrors) {
+  const Features features = features_of(Layout(Names{"x"}), true);
+  const auto means = [&](const Misfit& misfit) -> Vector {
+    const Matrix x = misfit.shift + misfit.scale * quantiles_of(normal_quantile_at, 4000).array();
+    return values_of(features, x.unaryExpr(&normal_cdf)).rowwise().mean() - Vector{{0.5, 1.0 / 3}};
+  };
+  const Misfit narrowest{0, 0.8};
+  const Misfit widest{0.3, 1.25};
+  const Interval location = allowed_means(Feature::location, narrowest, widest);
+  const Interval spread = allowed_means(Feature::spread, narrowest, widest);
+  EXPECT_CLOSE(
+      (Vector{{location.lowest, location.highest, spread.lowest, spread.highest}}),
+      (Vector{{-means(widest)[0], means(widest)[0], means(narrowest)[1], means(widest)[1]}}), 1e-3);
+}
+
+TEST(Rounding, StepsFollowTheDigitsOrTheDecimalsThatWerePrinted) {
+  Digits digits;
+  digits.add(Vector{{0, 1.5, infinity}});
+  EXPECT_EQ(digits.step(100), 0);
+  digits.add(Vector{{-123.4, 0.001234}});
+  EXPECT_CLOSE((Vector{{digits.step(5000), digits.relative_step()}}), (Vector{{1, 1e-3}}), 1e-12);
+  EXPECT_CLOSE(digits.step(1e-9), 1e-6, 1e-12);
+  EXPECT_THROW(digits.excuse(0.9, 5000), Doubt);
+  EXPECT_NO_THROW(digits.excuse(1.1, 5000));
+  digits.add(scalar(1.0 / 3));
+  EXPECT_EQ(digits.step(5000), 0);
 }
 
 TEST(Fits, TruthsInSinglePrecisionMayRepeat) {

@@ -120,7 +120,7 @@ def test_resampler(name):
 
 
 def test_residual_resampling_fails():
-    with pytest.raises(AssertionError, match="^fail: .* 0.000 copies"):
+    with pytest.raises(AssertionError, match="^fail: .* four rising weights"):
         bayescheck.check_resampler(resampler("residual"))
 
 

@@ -28,7 +28,7 @@ struct Tally {
   /// shares of their variance.
   Vector between_chains, between_halves;
   /// For each parameter, how far its spread would fall if the fit were stretched, as a share of
-  /// what a normal law's would. Ties, tails and chains that hardly move all lessen that.
+  /// what a normal law's would. Heavy tails lessen that.
   Vector to_variance;
   Vector informative;  ///< for each row, 1 unless a Gaussian gives it no variance
 
@@ -70,6 +70,12 @@ class FitRanker {
 
 /// The means of a feature's score that the slack allows.
 Interval allowed_by_slack(const Feature& feature, const Layout& layout, double slack);
+
+/// The share of a reference chain that tells of the spread, from the mean of that feature in a
+/// right fit. A chain that never moves tells nothing, and there the feature is always 1.
+inline double mixing(double spread) {
+  return std::clamp(1.5 * (1 - spread), 1e-9, 1.0);
+}
 
 Finding describe_miscalibration(const FitRanker& ranker, const Tally& sums,
                                 const Evidence& evidence);

@@ -36,8 +36,7 @@ Finding describe_parameter(const Report& report, Index suspect) {
   const Index spread = location + 1;
   const Part& rows = ranker.features[suspect].rows;
   const double root = std::sqrt(test.count());
-  // The share of a reference chain that tells of the spread. In one that never moves, that is 1.
-  const double mixed = std::clamp(1.5 * (1 - sums.expected[spread] / square(root)), 1e-9, 1.0);
+  const double mixed = mixing(sums.expected[spread] / square(root));
   const auto estimate = [&](double location_errors, double spread_errors) {
     return Misfit::with_means(
         0.5 + test.mean(location) + location_errors * test.sd(location) / root,

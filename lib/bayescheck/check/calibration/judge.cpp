@@ -139,9 +139,10 @@ class CalibrationExperiment final : public Experiment {
     const bool has_ties = (truths.head(last) == truths.tail(last)).any();
     const double spread = sums_.expected[spread_of(row)] / fits_;
     const double share = sums_.informative[row] / fits_;
-    const bool shows_variance = row < layout().parameters && !has_ties;
+    const double shape =
+        row < layout().parameters && !has_ties ? sums_.to_variance[row] / fits_ : 0;
     return Sensitivity{share * std::sqrt(3 * std::clamp(spread, 0.01, 1.0 / 3)),
-                       shows_variance ? std::clamp(sums_.to_variance[row] / fits_, 0.0, 1.0) : 0};
+                       std::clamp(shape, 0.0, 1.0) * mixing(spread)};
   }
 
   [[nodiscard]] Names parameters_where(const Eigen::Array<bool, Eigen::Dynamic, 1>& holds) const {

@@ -189,6 +189,15 @@ TEST(Diagnosis, SaysHowACovarianceIsWrongAndShowsNoUnusedField) {
   EXPECT_FALSE(contains(finding.problem, "angles"));
 }
 
+TEST(Diagnosis, GivesBothShapesOfATransposedAnswer) {
+  const Analysis transposed = [](const AnalysisProblem& problem) -> Matrix {
+    return problem.members.transpose();
+  };
+  const std::string summary = judge_ensemble(transposed, EnsembleKind::square_root).summary;
+  EXPECT_TRUE(contains(summary, "1 × 4"));
+  EXPECT_TRUE(contains(summary, "4 × 1"));
+}
+
 TEST(Diagnosis, CountsTheNamesThatItLeavesOut) {
   EXPECT_EQ(judging::in_short(judging::component_names(6)), "x1, x2, x3, x4, x5, x6");
   EXPECT_EQ(judging::in_short(judging::component_names(9)), "x1, x2, x3, x4, x5, and 4 more");

@@ -239,6 +239,17 @@ TEST(Engine, UnitsThatShareTheirNoiseCannotFailUnlessAllRequestsAgree) {
             Verdict::fail);
 }
 
+TEST(Engine, ADoubtSpoilsEveryOpenCaseButNoFailure) {
+  const auto doubtful = [](double /*level*/) -> Outcome { throw Doubt("rounded"); };
+  Stage stage{{{"a", {.value = always_one}},
+               {"b", {.value = alternating}},
+               {"c", {.value = alternating, .review = doubtful}}}};
+  const Judgement judgement = stage.run({.keep_going = true});
+  EXPECT_EQ(judgement.verdict, Verdict::fail);
+  EXPECT_EQ(judgement.cases.at(1).status, CaseResult::Status::inconclusive);
+  EXPECT_EQ(judgement.cases.at(1).note, "rounded");
+}
+
 TEST(Engine, OnlyAWrongAnswerIsTheSubjectsFault) {
   const auto throwing = [](const auto& error) {
     return stage_of({.value = [=](Index, Index) -> double { throw error; }}).run();

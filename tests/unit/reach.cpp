@@ -31,6 +31,16 @@ TEST(Reach, OfASamplerThatFreezesInManyDimensionsEndsSoon) {
   EXPECT_TRUE(draws > 400 && draws < 1000) << draws;
 }
 
+TEST(Reach, OfAControlInTinyUnits) {
+  const Filter uncontrolled = [](FilterProblem problem) {
+    problem.controls.clear();
+    return subjects::kalman_filter(problem);
+  };
+  const Matrix one = scalar(1);
+  const FixedModel model{scalar(0), one, one, one, one, one, scalar(1e-12)};
+  EXPECT_EQ(judge_fixed_filter(uncontrolled, model).verdict, Verdict::fail);
+}
+
 TEST(Reach, OfTheGradientsThroughALink) {
   const auto judge = [](bool with_slopes) {
     const Sampler gradients = [=](const SamplerProblem& p) {

@@ -195,6 +195,20 @@ TEST(Engine, SimplerCasesGetAsMuchEvidenceAsTheOneThatFailed) {
   EXPECT_EQ(stage.units["b"], 3 * stage.units["c"]);
 }
 
+TEST(Engine, ASlowSubjectIsOnlyAskedEnoughToMatchItsFailure) {
+  const auto units_of_simpler = [](Index numbers) {
+    Stage stage{{{"a", {.value = alternating, .seconds_a_unit = 0.01}},
+                 {"b",
+                  {.value = always_one,
+                   .plan = {.numbers = numbers, .may_share_noise = true},
+                   .seconds_a_unit = 0.01}}}};
+    EXPECT_EQ(stage.run({.seconds = 120}).verdict, Verdict::fail);
+    return stage.units["a"];
+  };
+  EXPECT_EQ(units_of_simpler(1), 3 * 48);
+  EXPECT_EQ(units_of_simpler(100), 48);
+}
+
 TEST(Engine, TheReplyThatTheClockEndsInStillCounts) {
   const auto run = [](bool turns_wrong) {
     const auto value = [=](Index request, Index unit) {

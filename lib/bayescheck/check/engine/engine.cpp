@@ -142,7 +142,11 @@ class Walk {
   void look_for_a_simpler_failure(const Entry& failed) {
     drop_those_after(failed);
     budget_.limit_time(0.25);
-    if (!failed.test || std::isnan(failed.failure()->finding.expected)) return;
+    if (!failed.test) return;
+    for (Entry& entry : entries_) {
+      if (entry.test) entry.test->hurry_to(3 * failed.numbers());
+    }
+    if (std::isnan(failed.failure()->finding.expected)) return;
     extend(entries_.front(), thorough_draws());
     for (Entry& entry : entries_) extend(entry, 3 * failed.numbers());
   }

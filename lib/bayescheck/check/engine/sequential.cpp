@@ -48,11 +48,20 @@ Standing SequentialTest::standing() const {
   return now;
 }
 
+bool SequentialTest::has_time_for(Index units) const {
+  return static_cast<double>(units - standing_.units) * experiment_->cost.work <
+         budget_.work_left();
+}
+
 void SequentialTest::extend_to(Index numbers) {
   const Index units = numbers / experiment_->plan.numbers;
-  if (static_cast<double>(units - standing_.units) * experiment_->cost.work < budget_.work_left()) {
-    standing_.planned = std::max(standing_.planned, units);
-  }
+  if (has_time_for(units)) standing_.planned = std::max(standing_.planned, units);
+}
+
+void SequentialTest::hurry_to(Index numbers) {
+  if (has_time_for(standing_.planned)) return;
+  const Index units = numbers / experiment_->plan.numbers;
+  standing_.most = has_time_for(units) ? std::min(standing_.most, units) : 0;
 }
 
 std::optional<Fail> SequentialTest::ask(Index units, bool is_first) {
@@ -91,6 +100,7 @@ Outcome SequentialTest::take_turn() {
 
 Fail SequentialTest::confirmed_failure(Index units) {
   const Evidence decisive = evidence_.value();  // later replies only sharpen its description
+  decisive_units_ = standing_.units;
   const Index score = std::ranges::max(decisive.suspects(), {},
                                        [&](Index k) { return decisive.test().log_wealth(k); });
   while (experiment_->plan.may_share_noise) {

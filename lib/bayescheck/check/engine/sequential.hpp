@@ -23,8 +23,15 @@ class SequentialTest {
   /// Plans at least so many numbers of answers, if the time allows.
   void extend_to(Index numbers);
 
+  /// If the time does not allow its plan, it ends at so many numbers; or now, if those are too
+  /// many.
+  void hurry_to(Index numbers);
+
   [[nodiscard]] Standing standing() const;
-  [[nodiscard]] Index numbers() const { return standing_.units * experiment_->plan.numbers; }
+  /// Of its answers; after a failure, of those that it took to show that.
+  [[nodiscard]] Index numbers() const {
+    return decisive_units_.value_or(standing_.units) * experiment_->plan.numbers;
+  }
   [[nodiscard]] const Experiment& experiment() const { return *experiment_; }
   [[nodiscard]] const std::optional<Evidence>& evidence() const { return evidence_; }
 
@@ -34,6 +41,7 @@ class SequentialTest {
     Vector sums;  // of each score
   };
 
+  [[nodiscard]] bool has_time_for(Index units) const;
   std::optional<Fail> ask(Index units, bool is_first);
   Fail confirmed_failure(Index units);
 
@@ -42,6 +50,7 @@ class SequentialTest {
   Budget& budget_;
   Standing standing_;
   std::optional<Evidence> evidence_;
+  std::optional<Index> decisive_units_;
   std::deque<Reply> replies_;  // the last few
   double work_of_replies_ = 0;
 };

@@ -9,6 +9,9 @@ namespace {
 using Problem = SamplerProblem;
 using Recipe = SamplerTarget::Recipe;
 
+constexpr Index few_draws = 1024;
+constexpr Index full_draws = 16'384;
+
 Probe one_step_of(const Subject& subject, const Case& which) {
   auto problem = problem_of<SamplerProblem>(which);
   problem.steps = 1;
@@ -54,13 +57,13 @@ std::vector<PcnFault> other_kernels() {
 }
 
 // On a flat likelihood pCN accepts every proposal, so one step shows the size of its noise.
-std::optional<PcnFault> noise_of_another_size(const Subject& subject, const Case& flat,
+std::optional<PcnFault> noise_of_another_size(const Subject& subject, const Case& flat, Index draws,
                                               Inquiry& inquiry) {
   Probe probe = one_step_of(subject, flat);
   try {
-    probe.grow(1024, inquiry);
+    probe.grow(few_draws, inquiry);
     if (!changes(probe.moved).all()) return std::nullopt;
-    probe.grow(16'384, inquiry);
+    probe.grow(draws, inquiry);
   } catch (const Unsupported&) {
     return std::nullopt;
   }
@@ -96,8 +99,6 @@ double misfit(const PcnFault& fault, const Probe& probe, double tolerance, Rando
 
 std::string known_pcn_fault(const Subject& subject, bool must_be_pcn, double tolerance,
                             Inquiry& inquiry) {
-  std::vector<PcnFault> faults = pcn_faults();
-  if (must_be_pcn) std::ranges::copy(other_kernels(), std::back_inserter(faults));
   std::vector<Case> witnesses;
   for (const Case& witness : inquiry.witnesses) {
     const auto problem = problem_of<SamplerProblem>(witness);
@@ -105,22 +106,30 @@ std::string known_pcn_fault(const Subject& subject, bool must_be_pcn, double tol
       witnesses.push_back(witness);
     }
   }
-  std::vector<Case> all = inquiry.witnesses;
-  all.push_back(inquiry.which);
-  for (const Case& which : all) {
-    if (!has_many_dimensions(problem_of<SamplerProblem>(which))) continue;
-    if (const auto fault = noise_of_another_size(subject, which, inquiry)) faults.push_back(*fault);
-    witnesses.push_back(which);
-  }
-  const auto ask = [&](const Case& which) {
+  std::vector<Case> flat = inquiry.witnesses;
+  flat.push_back(inquiry.which);
+  std::erase_if(flat, [](const Case& c) { return !has_many_dimensions(problem_of<Problem>(c)); });
+  std::ranges::copy(flat, std::back_inserter(witnesses));
+
+  const auto test_on = [&](const Case& which, Index draws = full_draws, double leeway = 1) {
     Probe probe = one_step_of(subject, which);
-    probe.grow(16'384, inquiry);
-    return [&, probe](const PcnFault& fault) {
-      return misfit(fault, probe, tolerance, inquiry.random) < fault.reach;
+    probe.grow(draws, inquiry);
+    return [&, probe, leeway](const PcnFault& fault) {
+      return misfit(fault, probe, tolerance, inquiry.random) < leeway * fault.reach;
     };
   };
-  std::erase_if(faults, std::not_fn(ask(inquiry.which)));
-  return confirm(faults, witnesses, inquiry.budget, ask);
+  const auto fitting = [&](Index draws, double leeway) {
+    std::vector<PcnFault> faults = pcn_faults();
+    if (must_be_pcn) std::ranges::copy(other_kernels(), std::back_inserter(faults));
+    for (const Case& which : flat) {
+      if (auto fault = noise_of_another_size(subject, which, draws, inquiry))
+        faults.push_back(*fault);
+    }
+    std::erase_if(faults, std::not_fn(test_on(inquiry.which, draws, leeway)));
+    return faults;
+  };
+  if (fitting(few_draws, 2).empty()) return "";  // it is far from them all
+  return confirm(fitting(full_draws, 1), witnesses, inquiry.budget, test_on);
 }
 
 std::string known_gradient_fault(const Subject& subject, double tolerance, Inquiry& inquiry) {

@@ -13,7 +13,8 @@ def test_draws():
         draws = scale * rng.standard_normal((count, 2))
         np.savetxt(name, draws[np.argsort(draws[:, 0])], header="x loglik")
     passed = bayescheck("check", "draws", "a", "b")
-    assert passed.code == 0 and "a kernel that never moves" in passed.out
+    assert passed.code == 0
+    assert "cannot see rare outliers, or a kernel that never moves" in passed.out
     failed = bayescheck("check", "draws", "a", "wide", "--json")
     assert failed.code == 1 and failed.json["findings"][0]["check"].startswith("the variance of")
     assert bayescheck("check", "draws", "a", "few").code == 3

@@ -71,7 +71,9 @@ def test_no_figure_depends_on_the_jobs(judge, shift):
               "open(str(os.getpid()), 'a')")
     one, three = (judge("--json", "--jobs", jobs, first=uneven) for jobs in (1, 3))
     assert one.code == (shift > 0) and one.out == three.out, (one, three)
-    assert shift or len(list(Path().glob("[0-9]*"))) == 4  # a failure may need fewer copies
+    copies = len(list(Path().glob("[0-9]*")))
+    # An early failure of a kernel may come before the third copy is asked.
+    assert copies == 4 or (judge is model and shift > 0 and copies == 3)
 
 
 @pytest.mark.parametrize("edit, cause", [

@@ -120,7 +120,7 @@ def test_resampler(name):
 
 
 def test_residual_resampling_fails():
-    with pytest.raises(AssertionError, match="^fail: .* four rising weights"):
+    with pytest.raises(AssertionError, match="^fail: .* rising weights.* copies of particle 3"):
         bayescheck.check_resampler(resampler("residual"))
 
 

@@ -89,6 +89,9 @@ std::string judged_row(const Specimen& specimen, bool quick) {
   if (quick && specimen.check == "model" && specimen.expected != Expected::fails) {
     options.draws = 21'000;
   }
+  if (quick && specimen.check == "density" && specimen.expected != Expected::fails) {
+    options.draws = 15'000;
+  }
   const Judgement judgement = specimen.judge(options);
   if (behaves(specimen, judgement, options)) return row(specimen, judgement);
   show(specimen, judgement);
@@ -201,8 +204,9 @@ bool level_is_kept(const std::vector<Specimen>& specimens, Index seeds,
 
 std::vector<Specimen> all_specimens(bool quick) {
   std::vector<Specimen> specimens;
-  for (const auto& family : {samplers(), gradient_samplers(), kernels(), models(), fits(),
-                             filters(), monte_carlo(), ensembles(), distances(), slips()}) {
+  for (const auto& family :
+       {samplers(), gradient_samplers(), kernels(), models(), densities(), awkward_densities(),
+        fits(), filters(), monte_carlo(), ensembles(), distances(), slips()}) {
     std::ranges::copy_if(family, std::back_inserter(specimens),
                          [&](const Specimen& specimen) { return !(specimen.costly && quick); });
   }

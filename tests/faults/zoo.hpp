@@ -39,6 +39,8 @@ std::vector<Specimen> samplers();
 std::vector<Specimen> gradient_samplers();
 std::vector<Specimen> kernels();
 std::vector<Specimen> models();
+std::vector<Specimen> densities();
+std::vector<Specimen> awkward_densities();
 std::vector<Specimen> fits();
 std::vector<Specimen> filters();
 std::vector<Specimen> monte_carlo();

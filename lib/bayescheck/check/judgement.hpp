@@ -85,8 +85,9 @@ struct CaseResult {
   std::string note;
   std::vector<std::string> tags{};
   std::optional<Excluded> excludes = std::nullopt;
-  std::string caveat{};  ///< what its pass cannot see
-  Curve evidence{};      ///< of a betting test: log₁₀ of the wealth against the replicates
+  std::string also_excludes{};  ///< an error of another kind, in words
+  std::string caveat{};         ///< what its pass cannot see
+  Curve evidence{};             ///< of a betting test: log₁₀ of the wealth against the replicates
   std::vector<RankHistogram> ranks{};
   bool is_answered = false;  ///< even if it is skipped, since its answers were too weak for a pass
 };

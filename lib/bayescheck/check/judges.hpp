@@ -4,6 +4,7 @@
 // gives the program its `check` command.
 
 #include <bayescheck/check/calibration/judge.hpp>
+#include <bayescheck/check/density/judge.hpp>
 #include <bayescheck/check/distance/judge.hpp>
 #include <bayescheck/check/draws/judge.hpp>
 #include <bayescheck/check/ensemble/judge.hpp>

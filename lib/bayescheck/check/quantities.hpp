@@ -22,6 +22,12 @@ struct Quantity {
 };
 using Quantities = std::vector<Quantity>;
 
+/// Both throw std::runtime_error if there is no such quantity.
+const Matrix& values_in(const Quantities& quantities, std::string_view name);
+inline double number_in(const Quantities& quantities, std::string_view name) {
+  return values_in(quantities, name)(0);
+}
+
 /// Single draws, side by side. Throws BrokenSubject unless all have the same names and sizes, in
 /// the same order.
 Quantities join_draws(const std::vector<Quantities>& draws);

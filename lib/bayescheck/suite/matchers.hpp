@@ -85,6 +85,11 @@ inline auto IsPosteriorKernel(Index steps = 3, const JudgeOptions& options = {})
   return JudgeMatcher("a kernel that keeps its model's posterior", judge_model, steps, options);
 }
 
+inline auto IsDensityOf(const Simulator& simulate, const DensityParts& parts = {},
+                        const JudgeOptions& options = {}) {
+  return JudgeMatcher("the log-density of the simulator", judge_density, simulate, parts, options);
+}
+
 inline auto IsCalibrated(const CalibrationDemands& demands = {}, const JudgeOptions& options = {}) {
   return JudgeMatcher("a calibrated inference", judge_calibration, demands, options);
 }

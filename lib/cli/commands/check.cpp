@@ -30,7 +30,7 @@ struct CheckArguments : Arguments {
   Fields options() {
     Fields demands = judge.demands;
     for (Field& demand : demands) demand.traits &= ~required;  // a case file may hold it
-    if (judge.asks_for != Asks::problems) {
+    if (judge.asks_for == Asks::replicates || judge.asks_for == Asks::fits) {
       demands.push_back(option("jobs N", &asked.threads, "Run N copies of the program (default: 1)",
                                between(asked.threads, 1, 256)));
     }

@@ -6,13 +6,16 @@ diagnosis. So a bare call is a test. Keywords are the program's options: `keep_g
 code comes through as it is, unless the problem was ill-conditioned.
 """
 
+from . import numpyro, pymc, stan
 from .checks import (check_distance, check_draws, check_ensemble, check_extended, check_filter,
                      check_resampler, check_sampler)
+from .density import check_density
 from .models import check_calibration, check_model
 from .problem import Problem, SamplerProblem
 from .program import VERSION as __version__
 from .server import Unsupported
 
 __all__ = ["Problem", "SamplerProblem", "Unsupported", "__version__", "check_calibration",
-           "check_distance", "check_draws", "check_ensemble", "check_extended", "check_filter",
-           "check_model", "check_resampler", "check_sampler"]
+           "check_density", "check_distance", "check_draws", "check_ensemble", "check_extended",
+           "check_filter", "check_model", "check_resampler", "check_sampler", "numpyro", "pymc",
+           "stan"]

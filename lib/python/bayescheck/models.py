@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from .data import each_array
 from .problem import Array, Problem, Random
 from .program import Result, run
 
@@ -18,11 +19,11 @@ GAUSSIAN_DRAWS = 15  # at which loglik is ranked
 WEIGHTS = re.compile(r".*weight.*|(l|log_?)?w", re.IGNORECASE)
 
 
-def copied(params: Any, source: str) -> dict[str, Array]:
+def copied(params: Any, source: str, dtype: Any = float) -> dict[str, Array]:
     """A copy, since your code may work in place."""
     if not isinstance(params, Mapping):
         raise TypeError(f"{source} must give a dict of numbers or arrays, but gave {params!r:.80}")
-    return {name: np.array(value, float) for name, value in params.items()}
+    return {name: np.array(value, dtype) for name, value in params.items()}
 
 
 def simulated(simulate: Simulate, rng: Random, *count: int) -> tuple[Params, Any]:
@@ -47,15 +48,6 @@ def stacked(rows: list[dict[str, Array]]) -> dict[str, Array]:
         if shapes(row) != first:
             raise ValueError(f"the names and shapes {first} have changed to {shapes(row)}")
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
-
-
-def each_array(data: Any, change: Callable[[Any], Any]) -> Any:
-    """The same dicts, tuples and lists, around changed arrays."""
-    if isinstance(data, Mapping):
-        return {key: each_array(value, change) for key, value in data.items()}
-    if isinstance(data, (tuple, list)):
-        return getattr(type(data), "_make", type(data))(each_array(x, change) for x in data)
-    return change(data) if np.ndim(data) > 0 else data
 
 
 def log_densities(params: Params, data: Any, loglik: LogLikelihood | None,

@@ -49,12 +49,11 @@ Matrix thinned(const Matrix& chain) {
 
 // Midranks. Values that agree to the tolerance are ties, as when two routes to one discrete value
 // round differently. In a chain that is hardly wider than that, only `rounding` makes a tie.
-Matrix ranks_among_draws(const Matrix& reference, const Matrix& values, double tolerance,
+Matrix ranks_among_draws(const Matrix& sorted_columns, const Matrix& values, double tolerance,
                          double rounding) {
   Matrix ranks(values.rows(), values.cols());
   for (Index i = 0; i < values.rows(); ++i) {
-    Vector sorted = reference.row(i);
-    std::sort(sorted.begin(), sorted.end());
+    const auto sorted = sorted_columns.col(i);
     const double range = sorted[sorted.size() - 1] - sorted[0];
     const double widest = range > 1e-12 * std::abs(sorted[0]) ? range / 1000 : infinity;
     for (Index j = 0; j < values.cols(); ++j) {
@@ -68,17 +67,6 @@ Matrix ranks_among_draws(const Matrix& reference, const Matrix& values, double t
     }
   }
   return ranks;
-}
-
-// Towards the medians of the reference, which is as if that were stretched.
-Matrix shrunk(Matrix points, const Matrix& reference) {
-  for (Index i = 0; i < points.rows(); ++i) {
-    Vector row = reference.row(i);
-    std::nth_element(row.begin(), row.begin() + row.size() / 2, row.end());
-    points.row(i) =
-        row[row.size() / 2] + (points.row(i).array() - row[row.size() / 2]) / trial_stretch;
-  }
-  return points;
 }
 
 Matrix binned(const Matrix& ranks) {
@@ -210,8 +198,13 @@ Tally FitRanker::among_chains(const Matrix& truth, const std::vector<Matrix>& ch
     const Matrix& other = chains[(c + 1) % chains.size()];
     const Index few = std::min<Index>(other.cols(), 8);
     Matrix points(other.rows(), 1 + other.cols() + few);
-    points << truth, other, shrunk(other.leftCols(few), chains[c]);
-    const Matrix all = ranks_among_draws(chains[c], points, tolerance_, rounding_.share());
+    Matrix sorted = chains[c].transpose();
+    for (auto column : sorted.colwise()) std::sort(column.begin(), column.end());
+    // Shrinking some points towards the medians is as if the reference were stretched.
+    const Vector medians = sorted.row(sorted.rows() / 2);
+    points << truth, other,
+        ((other.leftCols(few).colwise() - medians) / trial_stretch).colwise() + medians;
+    const Matrix all = ranks_among_draws(sorted, points, tolerance_, rounding_.share());
     const Matrix ranks = all.leftCols(1 + other.cols());
     tally.to_variance +=
         share *

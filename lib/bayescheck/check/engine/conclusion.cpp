@@ -58,7 +58,6 @@ std::optional<std::string> exclusion_in_words(const Results& passed, const std::
     everywhere.slack = std::max(everywhere.slack, result.excludes->slack);
     everywhere.variance = std::max(everywhere.variance, result.excludes->variance);
   }
-  if (everywhere.mean == 0) return std::nullopt;
   const bool has_variance = everywhere.variance < infinity;
   std::string text = fmt::format(
       "a shift of {} sd{} in {}{}", to_text(everywhere.mean, 2),
@@ -133,8 +132,11 @@ void conclude(Judgement& judgement, const Examination& examination, const JudgeO
         problems(declined), declined[0].feature, declined[0].note, fmt::join(skip, ","));
   } else if (!open.empty()) {
     judgement.summary = fmt::format("with {}, {}", open[0].feature, open[0].note);
-  } else if (passed.empty() || !excluded) {
+  } else if (passed.empty() || (!excluded && !options.only)) {
     judgement.summary = "no problem gave evidence for a pass";
+  } else if (!excluded) {
+    judgement.verdict = Verdict::pass;
+    judgement.summary = "this case passes";
   } else {
     judgement.verdict = Verdict::pass;
     judgement.summary =
@@ -145,6 +147,7 @@ void conclude(Judgement& judgement, const Examination& examination, const JudgeO
       judgement.summary += "; the clock cut it short, and --seconds gives more time";
     Tags caveats;
     for (const CaseResult& result : passed) {
+      if (!result.also_excludes.empty()) judgement.summary += "; also " + result.also_excludes;
       add_tags(caveats, {{result.caveat.c_str(), !result.caveat.empty()}});
     }
     if (!caveats.empty()) judgement.summary += fmt::format(". {}", fmt::join(caveats, " "));

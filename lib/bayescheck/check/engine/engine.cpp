@@ -107,7 +107,9 @@ class Walk {
 
   Outcome take_turn(Entry& entry) {
     if (!entry.test) {
-      entry.test.emplace(examination_.begin(entry.trial), entry.trial.level, budget_,
+      Beginning beginning = examination_.begin(entry.trial);
+      if (const auto* outcome = std::get_if<Outcome>(&beginning)) return *outcome;
+      entry.test.emplace(std::get<0>(std::move(beginning)), entry.trial.level, budget_,
                          options_.draws, std::ssize(examination_.cases));
       if (options_.only) extend(entry, thorough_draws());  // as its first run may have been
     }
@@ -115,11 +117,8 @@ class Walk {
   }
 
   void extend(Entry& entry, Index numbers) const {
-    if (!entry.test || !is_ordinary(entry.tags()) || examination_.cases.size() == 1) return;
-    const Experiment& experiment = entry.test->experiment();
-    if (numbers / experiment.plan.numbers <= thorough_draws()) {
-      entry.test->extend_to(
-          std::min(numbers, thorough_draws() * experiment.plan.numbers / experiment.cost.draws));
+    if (entry.test && is_ordinary(entry.tags()) && examination_.cases.size() > 1) {
+      entry.test->extend_to(numbers, thorough_draws());
     }
   }
 
@@ -143,12 +142,13 @@ class Walk {
     drop_those_after(failed);
     budget_.limit_time(0.25);
     if (!failed.test) return;
+    const Index enough_to_compare = 3 * failed.numbers();
     for (Entry& entry : entries_) {
-      if (entry.test) entry.test->hurry_to(3 * failed.numbers());
+      if (entry.test) entry.test->hurry_to(enough_to_compare);
     }
     if (std::isnan(failed.failure()->finding.expected)) return;
     extend(entries_.front(), thorough_draws());
-    for (Entry& entry : entries_) extend(entry, 3 * failed.numbers());
+    for (Entry& entry : entries_) extend(entry, enough_to_compare);
   }
 
   // Why a case that would settle with more units does not get them.
@@ -182,7 +182,8 @@ class Walk {
                            result.status = Status::pass;
                            result.note = pass.note;
                            result.caveat = pass.caveat;
-                           if (evidence == nullptr) return;
+                           result.also_excludes = pass.excludes;
+                           if (evidence == nullptr || evidence->excluded().mean == 0) return;
                            result.excludes = evidence->excluded();
                            result.excludes->slack = pass.slack;
                          }};
@@ -208,7 +209,7 @@ class Walk {
       if (!entry.outcome || entry.failure() != nullptr) return "It fails with " + feature + ".";
       some_passed = true;
       all_matched = all_matched && std::holds_alternative<Pass>(*entry.outcome) &&
-                    entry.numbers() >= failed.numbers();
+                    (!entry.test || entry.numbers() >= failed.numbers());
     }
     if (some_passed && all_matched) {
       return "Simpler problems pass; the failure comes with " + feature + ".";

@@ -36,12 +36,15 @@ Fields fields_in(std::any& problem) {
                                        : problem.emplace<Problem>());
 }
 
+/// An experiment, or the outcome of a case that needs none.
+using Beginning = std::variant<std::unique_ptr<Experiment>, Outcome>;
+
 /// It has either `run` or `begin`, which call the subject only through `guarded`.
 struct Examination {
   std::vector<Case> cases;
   Fields (*fields)(std::any&) = nullptr;  ///< null if the user brings the problem
   std::function<Outcome(Trial&)> run = nullptr;
-  std::function<std::unique_ptr<Experiment>(Trial&)> begin = nullptr;
+  std::function<Beginning(Trial&)> begin = nullptr;
   std::string measured{};  ///< what a statistical pass speaks of, such as "the moved states"
   Tags optional{};         ///< what `with` may ask for
   Tags defining{};         ///< what `skip` cannot set aside
@@ -89,9 +92,9 @@ struct Judge {
   Fields demands{};  ///< its own options, which point into the state of `examination`
   std::function<Examination(const Program&, const JudgeOptions&)> examination;
 
-  /// The last two are of a user's own model. Their replies may be large, and several copies of the
-  /// program may give them. Fits are few, and may have been saved.
-  enum class Asks : std::uint8_t { problems, replicates, fits };
+  /// The last three are of a user's own model, and their replies may be large. Several copies of
+  /// the program may give replicates or fits. Fits are few, and may have been saved.
+  enum class Asks : std::uint8_t { problems, replicates, fits, densities };
   Asks asks_for = Asks::problems;
 };
 

@@ -118,6 +118,7 @@ std::optional<Undecided> Evidence::shortfall(double shift, Index units,
                                  to_text(std::exp(test_.log_wealth()), 2), to_text(1 / level_, 2)),
                      -std::log(level_) * count / test_.log_wealth(), "show it, if there is one");
   }
+  if (shift == infinity) return std::nullopt;
   double needed = count;
   const Score* weakest = nullptr;
   for (Index k = 0; k < std::ssize(scores_); ++k) {

@@ -42,6 +42,7 @@ class Evidence {
   /// Whether an error of this size would have shown in that score.
   [[nodiscard]] bool excludes(Index score, double size) const;
   [[nodiscard]] Excluded excluded() const;
+  [[nodiscard]] double detectable(Index score) const;  ///< the least mean that would have
 
   /// Why these are no pass, if they nearly show a fault or cannot exclude such a shift. It counts
   /// in the experiment's units, of which there have been so many.
@@ -54,7 +55,6 @@ class Evidence {
 
  private:
   [[nodiscard]] bool is_off(Index score, double level) const;
-  [[nodiscard]] double detectable(Index score) const;
 
   const Scores& scores_;
   double level_;

@@ -17,7 +17,7 @@ struct SamplingPlan {
   Index enough = 10'000;       ///< for right code, at the default budget
   Index most = std::numeric_limits<Index>::max();
   Index numbers = 1;             ///< in the answer to one unit
-  double demanded = half_an_sd;  ///< the shift that a pass must exclude
+  double demanded = half_an_sd;  ///< the shift that a pass must exclude, if finite
   bool may_share_noise = false;  ///< the subject draws for all units of a request from one seed
 };
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace bayescheck {
 namespace judging {
@@ -33,10 +34,10 @@ Index columns_of(const Matrix& values, Index rows) {
 }
 
 // As NumPy writes it, where the last index runs fastest.
-std::string index_in(const Matrix& shape, Index flat) {
+std::string index_in(const Matrix& shape, Index flat, Index first) {
   std::vector<Index> indices(shape.size());
   for (Index k = shape.size(); k-- > 0; flat /= std::lround(shape(k))) {
-    indices[k] = flat % std::lround(shape(k));
+    indices[k] = first + flat % std::lround(shape(k));
   }
   return fmt::format("[{}]", fmt::join(indices, ", "));
 }
@@ -55,7 +56,7 @@ Layout::Layout(Names of_parameters)
 }
 
 Layout::Layout(const Quantities& first, Index draws, const std::string& what,
-               const Quantities& shapes) {
+               const Quantities& shapes, Index first_index) {
   for (const bool summaries : {false, true}) {
     for (const auto& [name, values] : first) {
       if (is_summary(name) != summaries) continue;
@@ -75,7 +76,7 @@ Layout::Layout(const Quantities& first, Index draws, const std::string& what,
         malformed("the shape of {} does not fit its {} numbers", quoted(name), size);
       }
       for (Index i = 1; i <= size; ++i) {
-        names.push_back(shape != shapes.end() ? name + index_in(shape->values, i - 1)
+        names.push_back(shape != shapes.end() ? name + index_in(shape->values, i - 1, first_index)
                         : name.empty()        ? fmt::format("x{}", i)
                         : size == 1           ? name
                                               : fmt::format("{}[{}]", name, i));
@@ -165,12 +166,30 @@ std::string in_short(Names names) {
   return fmt::to_string(fmt::join(names, ", "));
 }
 
+// Independent draws give a sequence again with a probability of at most Π(its own frequencies).
+bool is_unrepeatable(const Vector& values) {
+  std::map<double, double> counts;
+  for (const double x : values) ++counts[x];
+  double surprise = 0;
+  for (const auto& [x, n] : counts) {
+    surprise += n * std::log(static_cast<double>(values.size()) / n);
+  }
+  return surprise > 44;  // 10⁻¹⁹
+}
+
 std::size_t fingerprint(const Matrix& numbers) {
   return std::hash<std::string_view>()(
       {reinterpret_cast<const char*>(numbers.data()), sizeof(double) * numbers.size()});
 }
 
 }  // namespace judging
+
+const Matrix& values_in(const Quantities& quantities, std::string_view name) {
+  const auto found = std::ranges::find(quantities, name, &Quantity::name);
+  if (found == quantities.end())
+    throw std::runtime_error(fmt::format("there is no quantity {}", name));
+  return found->values;
+}
 
 Quantities join_draws(const std::vector<Quantities>& draws) {
   Quantities joined;

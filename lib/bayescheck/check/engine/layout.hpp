@@ -26,9 +26,9 @@ struct Part {
 class Layout {
  public:
   /// From so many draws. The summaries, such as `loglik`, come after the parameters. A quantity
-  /// that has a shape names its components by that, from 0.
+  /// that has a shape names its components by that, from `first_index`.
   Layout(const Quantities& first, Index draws, const std::string& what,
-         const Quantities& shapes = {});
+         const Quantities& shapes = {}, Index first_index = 0);
   explicit Layout(Names of_parameters);
 
   /// The reported rows. With no count, any number of draws will do.
@@ -71,6 +71,9 @@ inline Index count_below(std::span<const double> sorted, double x) {
   }
   return static_cast<Index>(sorted[k] < x ? k + 1 : k);
 }
+
+/// Whether independent draws would all but never give these values again.
+bool is_unrepeatable(const Vector& values);
 
 /// The same for equal numbers, and for others only by a chance of 2⁻⁶⁴.
 std::size_t fingerprint(const Matrix& numbers);

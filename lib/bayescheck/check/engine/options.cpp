@@ -67,7 +67,8 @@ std::vector<Judge> listed_judges() {
 Fields statistical_fields(JudgeOptions& o, Judge::Asks asks) {
   constexpr std::array draws{"The most draws to spend (default: 1.5e6, or all rows of a file)",
                              "The most replicates (default: 1.5e6; a pass takes about 1e5)",
-                             "The most fits (default: 5000), or how many --replies there must be"};
+                             "The most fits (default: 5000), or how many --replies there must be",
+                             "The most replicates (default: 1.5e6; a pass takes about 2e4)"};
   return {option("seed N|random", &o.seed, "The seed of the problems and tests (default: 1)"),
           option("alpha A", &o.alpha, "The probability that right code fails (default: 1e-6)",
                  between(o.alpha, 1e-100, 0.5)),
@@ -85,7 +86,7 @@ Fields option_fields(JudgeOptions& o, Judge::Asks asks) {
                        {}, omissible | commas),
                 option("with TAGS", &o.with,
                        "Add problems: bounds or modes for a sampler; control, partial-gaps or "
-                       "angles for a filter",
+                       "angles for a filter; prior, gradient or normalised for a density",
                        {}, omissible | commas)};
 }
 

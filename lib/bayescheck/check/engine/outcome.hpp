@@ -25,9 +25,10 @@ struct Inquiry {
 };
 
 struct Pass {
-  std::string note{};    ///< of an experiment: what follows the count of its units
-  std::string caveat{};  ///< what it cannot see, in whole sentences
-  double slack = 0;      ///< the shift that was allowed, in sds
+  std::string note{};      ///< of an experiment: what follows the count of its units
+  std::string caveat{};    ///< what it cannot see, in whole sentences
+  double slack = 0;        ///< the shift that was allowed, in sds
+  std::string excludes{};  ///< an error of another kind than a shift or a stretch
 };
 
 struct Fail {

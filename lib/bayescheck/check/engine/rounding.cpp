@@ -4,16 +4,18 @@
 #include <cmath>
 
 namespace bayescheck::judging {
-namespace {
 
 bool fits_a_float(double x) {
   return std::abs(x) < 1e38 && static_cast<float>(x) == x;
 }
 
-}  // namespace
-
 bool is_single_precision(double x) {
   return fits_a_float(x) && x != std::floor(x) && !fits_a_float(x * (1 + 0x1p-8));
+}
+
+bool are_floats(const Vector& values) {
+  return std::ranges::all_of(values, [](double x) { return fits_a_float(x) || std::isnan(x); }) &&
+         std::ranges::any_of(values, is_single_precision);
 }
 
 void Rounding::clean(const std::vector<Matrix*>& tables, Index parameters) {
@@ -22,8 +24,7 @@ void Rounding::clean(const std::vector<Matrix*>& tables, Index parameters) {
     for (Index i = 0; i < table->rows(); ++i) {
       const auto row = table->row(i);
       has_zeros_[i] = has_zeros_[i] || (row.array() == 0).any();
-      has_floats_ = has_floats_ || (std::all_of(row.begin(), row.end(), fits_a_float) &&
-                                    std::any_of(row.begin(), row.end(), is_single_precision));
+      has_floats_ = has_floats_ || are_floats(row);
     }
   }
   if (std::ranges::count(has_zeros_, true) == 0) return;

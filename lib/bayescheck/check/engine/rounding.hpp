@@ -8,8 +8,12 @@
 
 namespace bayescheck::judging {
 
+bool fits_a_float(double x);
+
 /// Whether x has too many digits to be a round number that a float holds by chance.
 bool is_single_precision(double x);
+
+bool are_floats(const Vector& values);  ///< all fit one, and some not by chance
 
 class Rounding {
  public:

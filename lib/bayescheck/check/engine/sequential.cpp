@@ -53,8 +53,10 @@ bool SequentialTest::has_time_for(Index units) const {
          budget_.work_left();
 }
 
-void SequentialTest::extend_to(Index numbers) {
-  const Index units = numbers / experiment_->plan.numbers;
+void SequentialTest::extend_to(Index numbers, Index most_draws) {
+  if (numbers / experiment_->plan.numbers > most_draws) return;
+  const Index units =
+      std::min(numbers / experiment_->plan.numbers, most_draws / experiment_->cost.draws);
   if (has_time_for(units)) standing_.planned = std::max(standing_.planned, units);
 }
 

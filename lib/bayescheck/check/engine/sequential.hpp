@@ -20,8 +20,8 @@ class SequentialTest {
   Outcome take_turn();
   Outcome assess();  ///< of all so far
 
-  /// Plans at least so many numbers of answers, if the time allows.
-  void extend_to(Index numbers);
+  /// Plans at least so many numbers of answers, if the time and `most_draws` allow.
+  void extend_to(Index numbers, Index most_draws);
 
   /// If the time does not allow its plan, it ends at so many numbers; or now, if those are too
   /// many.

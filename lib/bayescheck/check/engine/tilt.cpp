@@ -21,6 +21,13 @@ const Term* find(const Terms& terms, const std::string& name) {
   return term == terms.end() ? nullptr : &*term;
 }
 
+// The probability that each pair would have come the other way round.
+Array reversal_of(const Array& tilt, const Terms& terms) {
+  const Term* known = find(terms, known_log_odds);
+  return (1 + (known != nullptr ? Array(tilt - known->after + known->before) : tilt).exp())
+      .inverse();
+}
+
 // Newton's method for Σ log σ(c·Δt), whose steps rise to the maximum from 0. They are tiny until
 // the wildest change has lost its weight, so only their relative size tells when to stop.
 void regress(Tilt& tilt, const std::vector<Terms>& samples) {
@@ -32,7 +39,7 @@ void regress(Tilt& tilt, const std::vector<Terms>& samples) {
       const Term* term = find(terms, tilt.term);
       if (term == nullptr) continue;
       const Array change = term->after - term->before;
-      const Array reversal = (1 + (tilt.coefficient * change).exp()).inverse();
+      const Array reversal = reversal_of(tilt.coefficient * change, terms);
       slope += (change * reversal).sum();
       information += (change.square() * reversal * (1 - reversal)).sum();
     }
@@ -86,7 +93,7 @@ bool explains(const Tilt& tilt, const Terms& terms, bool reversible) {
   const double scores = std::max(1.0, static_cast<double>(terms.size()) / 16);
   const double limit = std::sqrt(square(fitting_score) + 2 * std::log(scores));  // of their largest
   const Array change = term->after - term->before;
-  const Array reversal = (1 + (tilt.coefficient * change).exp()).inverse();
+  const Array reversal = reversal_of(tilt.coefficient * change, terms);
   const Balance detailed{change, reversal, reversal / 2};
   if (detailed.misfit(terms) < limit && detailed.unevenness(terms) < limit) return true;
   const Array r = tilt.coefficient * term->before;
@@ -110,6 +117,13 @@ std::vector<Tilt> candidates_in(const Terms& terms) {
   return candidates;
 }
 
+// Whether nearly all changes are in one proportion. A few wild ones must not decide that.
+bool are_twins(const Array& a, const Array& b) {
+  const double factor = a.abs().sqrt().sum() / b.abs().sqrt().sum();
+  const Array gap = (a.abs() - square(factor) * b.abs()).abs();
+  return 10 * (a != 0 && gap <= a.abs() / 1000).count() > 9 * (a != 0 || b != 0).count();
+}
+
 double relative_error(const Tilt& tilt) {
   return tilt.error / std::abs(tilt.coefficient);
 }
@@ -118,7 +132,7 @@ void report(Finding& finding, const Tilt& tilt, const Term& term) {
   const int decimals = std::max(0, -static_cast<int>(std::floor(std::log10(tilt.error))));
   finding.tilt = tilt;
   add_sentence(finding,
-               fmt::format("Here it samples {0}{1:.{4}f}{2} (± {3:.{4}f}).", term.prefix,
+               fmt::format("{0}{1:.{4}f}{2} (± {3:.{4}f}).", term.opening + term.prefix,
                            term.offset + tilt.coefficient, term.suffix, tilt.error, decimals));
   for (const auto& [coefficient, fault] : term.faults) {
     if (std::abs(tilt.coefficient - coefficient) < 3 * tilt.error) finding.fault = fault;
@@ -129,7 +143,7 @@ void report(Finding& finding, const Tilt& tilt, const Term& term) {
   add_sentence(
       finding,
       fmt::format("Either the kernel is wrong{}. Or it is right for your {}, which is then "
-                  "{} times the one that the simulator follows.",
+                  "{} times the one that the simulator follows. `check density` tells which.",
                   fault.empty() ? "" : ": " + fault, term.name,
                   to_text(1 / (1 - tilt.coefficient), 2)));
 }
@@ -151,7 +165,9 @@ Term likelihood_term(Array before, Array after) {
           {{1, "the likelihood counts twice, as when the potential lacks its factor 1/2"},
            {-0.5, "the log-likelihood is halved"},
            {-1, "the likelihood is ignored, as when every proposal is accepted"},
-           {-2, "the likelihood ratio is upside down"}}};
+           {-2, "the likelihood ratio is upside down"}},
+          false,
+          "Here it samples "};
 }
 
 Term prior_term(Array before, Array after) {
@@ -161,18 +177,19 @@ Term prior_term(Array before, Array after) {
           "prior^",
           1,
           " × likelihood",
-          {{1, "the prior counts twice"}, {-1, "the prior is left out"}}};
+          {{1, "the prior counts twice"}, {-1, "the prior is left out"}},
+          false,
+          "Here it samples "};
 }
 
-void add_terms(Terms& terms, const std::string& name, const Transitions& rows) {
+void add_terms(Terms& terms, const std::string& name, const Transitions& rows, bool is_list) {
   using Table = Eigen::ArrayXXd;
   const Table x = rows.starts;
   const Table y = rows.ends;
-  const bool is_list = x.rows() > 1;
   const auto add = [&](const std::string& term, const Table& before, const Table& after,
                        const std::string& prefix, const std::string& suffix) -> Term& {
-    return terms.emplace_back(Term{term, before.colwise().sum(), after.colwise().sum(),
-                                   "the posterior × " + prefix, 0, suffix});
+    return terms.emplace_back(
+        Term{term, before.colwise().sum(), after.colwise().sum(), prefix, 0, suffix});
   };
   const auto add_jacobian = [&](const char* scale, const std::string& of, const Table& before,
                                 const Table& after) {
@@ -188,6 +205,18 @@ void add_terms(Terms& terms, const std::string& name, const Transitions& rows) {
   add_jacobian("logit", fmt::format("({0}·(1 − {0}))", name), x * (1 - x), y * (1 - y));
   add(name, x, y, "exp(", factor + ")");
   add(name + "^2", x.square(), y.square(), "exp(", factor + "²)");
+}
+
+void drop_twins(Terms& terms) {
+  std::vector<Array> kept;
+  for (Term& term : terms) {
+    const Array own = (term.after - term.before).head(std::min<Index>(term.after.size(), 1000));
+    if (std::ranges::any_of(kept, [&](const Array& other) { return are_twins(own, other); })) {
+      term.prefix.clear();
+    } else {
+      kept.push_back(own);
+    }
+  }
 }
 
 Terms component_terms(const Transitions& transitions, Index components) {

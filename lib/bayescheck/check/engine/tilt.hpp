@@ -15,15 +15,20 @@ inline constexpr double fitting_score = 4;  ///< the misfit of an explanation th
 struct Term {
   std::string name;
   Eigen::ArrayXd before, after;
-  /// In words, the target is `prefix`, then `offset` plus the coefficient, then `suffix`. A term
-  /// with no prefix explains nothing, and serves only to test those that do.
+  /// In words, the tilt is `opening`, `prefix`, then `offset` plus the coefficient, then `suffix`.
+  /// A term with no prefix explains nothing, and serves only to test those that do.
   std::string prefix{};
   double offset = 0;
   std::string suffix{};
   std::vector<std::pair<double, std::string>> faults{};  ///< by their coefficients
   bool is_reported = false;  ///< by the user, whose function may be what is wrong
+  std::string opening = "Here it samples the posterior × ";
 };
 using Terms = std::vector<Term>;
+
+/// Where the pairs are proposals, the change in the term of this name is their log-ratio of
+/// densities.
+inline constexpr const char* known_log_odds = "the log-odds";
 
 /// ∣Σd∣/√Σd², which is near 1 if the changes d have the mean 0.
 double drift_score(const Eigen::ArrayXd& changes);
@@ -32,7 +37,11 @@ Term likelihood_term(Eigen::ArrayXd before, Eigen::ArrayXd after);  ///< from th
 Term prior_term(Eigen::ArrayXd before, Eigen::ArrayXd after);
 
 /// log x, x², x and the like, each summed over the rows.
-void add_terms(Terms& terms, const std::string& name, const Transitions& rows);
+void add_terms(Terms& terms, const std::string& name, const Transitions& rows,
+               bool is_list = false);
+
+/// Of terms that say the same, as do log σ and log σ², only the first may explain.
+void drop_twins(Terms& terms);
 
 /// Those of each of so many components, and more that test them.
 Terms component_terms(const Transitions& transitions, Index components);

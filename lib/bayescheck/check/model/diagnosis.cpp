@@ -20,26 +20,6 @@ Transitions rows_of(const Transitions& all, const Part& part) {
   return {all.starts.middleRows(part.first, part.size), all.ends.middleRows(part.first, part.size)};
 }
 
-// Whether nearly all changes are in one proportion. A few wild ones must not decide that.
-bool are_twins(const Array& a, const Array& b) {
-  const double factor = a.abs().sqrt().sum() / b.abs().sqrt().sum();
-  const Array gap = (a.abs() - square(factor) * b.abs()).abs();
-  return 10 * (a != 0 && gap <= a.abs() / 1000).count() > 9 * (a != 0 || b != 0).count();
-}
-
-// Such terms say the same, as do log σ and log σ², and the first is kept.
-void drop_twins(Terms& terms) {
-  std::vector<Array> kept;
-  for (Term& term : terms) {
-    const Array own = (term.after - term.before).head(1000);
-    if (std::ranges::any_of(kept, [&](const Array& other) { return are_twins(own, other); })) {
-      term.prefix.clear();
-    } else {
-      kept.push_back(own);
-    }
-  }
-}
-
 // The parameters whose ranks drift most, in their order.
 std::vector<Index> drifting_rows(const Transitions& ranks, Index parameters) {
   std::vector<Index> rows(parameters);
@@ -70,7 +50,7 @@ Terms terms_of(const Transitions& moved, const Transitions& ranks, const Layout&
     const auto holds = [&](Index i) { return i >= list.first && i < list.first + list.size; };
     if (std::ranges::any_of(rows, holds)) parts.push_back(list);
   }
-  for (const Part& part : parts) add_terms(terms, part.name, rows_of(moved, part));
+  for (const Part& part : parts) add_terms(terms, part.name, rows_of(moved, part), part.size > 1);
   drop_twins(terms);
   for (Index i = layout.parameters; i < layout.reported; ++i) parts.push_back({"", i, 1});
   for (const Part& part : parts) {

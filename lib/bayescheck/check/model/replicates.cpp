@@ -1,24 +1,8 @@
 #include "detail.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 
 namespace bayescheck::judging {
-namespace {
-
-// Independent draws give a sequence again with a probability of at most Π(its own frequencies).
-bool is_unrepeatable(const Vector& values) {
-  std::map<double, double> counts;
-  for (const double x : values) ++counts[x];
-  double surprise = 0;
-  for (const auto& [x, n] : counts) {
-    surprise += n * std::log(static_cast<double>(values.size()) / n);
-  }
-  return surprise > 44;  // 10⁻¹⁹
-}
-
-}  // namespace
 
 Transitions Intake::read(const Replicate& reply, Index count) {
   if (!layout) {

@@ -27,6 +27,7 @@ Json encode_field(const Field& field) {
   };
   const Overloads to_json{
       [&](Vector* x) {
+        if ((field.traits & integers) != 0) return Json(std::vector<Index>(x->begin(), x->end()));
         return (field.traits & gap) != 0 && x->array().isNaN().all() ? Json() : encode(*x);
       },
       [&](Matrix* x) { return turned(*x); },
@@ -149,6 +150,9 @@ void require_covariance(const JsonValue& json, const Matrix& matrix) {
 void decode_field(const JsonValue& json, const Field& field, Reading& reading,
                   const std::function<std::vector<JsonValue>()>& items) {
   const auto numbers = [&] { return read_numbers(json, field, reading); };
+  const auto words = [&](const JsonValue& text) {  // those of a reply go into messages
+    return reading.finite ? text.text() : excerpt(text.text(), 300);
+  };
   const Overloads from_json{
       [&](bool* x) { *x = json.boolean(); },
       [&]<std::integral Count>(Count* x) {
@@ -159,12 +163,10 @@ void decode_field(const JsonValue& json, const Field& field, Reading& reading,
       [&](std::optional<double>* x) { *x = numbers()(0); },
       [&](std::string* x) { *x = json.text(); },
       [&](std::optional<std::string>* x) {
-        const std::string text =
-            json.tree().is_array() && json.tree().size() == 1 ? items()[0].text() : json.text();
-        *x = reading.finite ? text : excerpt(text, 300);  // a reply's words go into messages
+        *x = words(json.tree().is_array() && json.tree().size() == 1 ? items()[0] : json);
       },
       [&](std::vector<std::string>* x) {
-        for (const JsonValue& item : items()) x->push_back(item.text());
+        for (const JsonValue& item : items()) x->push_back(words(item));
       },
       [&](std::vector<bool>* x) {
         if (!json.tree().is_array()) return x->push_back(json.boolean());

@@ -1,0 +1,181 @@
+#include "subject.hpp"
+
+#include <bayescheck/check/engine/rounding.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+namespace bayescheck::judging::density {
+namespace {
+
+constexpr Index most_parameters = 2000;
+
+}  // namespace
+
+Index Points::add(Index replicate) {
+  replicates.push_back(replicate);
+  return std::ssize(replicates) - 1;
+}
+
+Index Points::add(Index replicate, const Vector& parameters) {
+  const Index point = add(replicate);
+  for (Index i = 0; i < parameters.size(); ++i) edits.push_back({point, i, parameters[i]});
+  return point;
+}
+
+Points Subject::simulate(Random& random, Index count) {
+  const Simulated reply = guarded(requests.simulate)(random.bits() >> 33, count);
+  if (!layout_) layout_.emplace(reply.params, count, "params", reply.shapes, reply.first_index);
+  if (layout_->rows() > layout_->parameters) {
+    throw Malformed("params has " + layout_->names.back() + ", but must have parameters alone");
+  }
+  if (layout_->rows() > most_parameters) {
+    throw Malformed(fmt::format("params has {} numbers, but the limit is {}. Simulate a smaller "
+                                "data set",
+                                layout_->rows(), most_parameters));
+  }
+  replicates = layout_->simulated(reply.params, count, "params");
+  Points points;
+  for (Index j = 0; j < count; ++j) points.add(j);
+  return points;
+}
+
+Vector Subject::evaluate(Function function, const Points& points) {
+  if (points.replicates.empty()) return {};
+  evaluations += std::ssize(points.replicates);
+  Evaluated reply = guarded(std::cref(requests.evaluate))(function, points);
+  complaint_ = reply.complaint.value_or("");
+  return std::move(reply.values);
+}
+
+Index Subject::move(Points& points, Index replicate, const Coordinate& coordinate,
+                    double value) const {
+  const Index point = points.add(replicate);
+  points.edits.push_back({point, coordinate.row, value});
+  if (coordinate.followers.empty()) return point;
+  Vector moved = replicates.col(replicate);
+  coordinate.move(moved, value);
+  for (const auto& f : coordinate.followers) points.edits.push_back({point, f.row, moved[f.row]});
+  return point;
+}
+
+bool Subject::keeps_ranges(Index replicate, const Coordinate& coordinate, double value) const {
+  if (coordinate.followers.empty()) return true;
+  Vector moved = replicates.col(replicate);
+  coordinate.move(moved, value);
+  return coordinate.has_followers_in_range(replicates.col(replicate)) &&
+         coordinate.has_followers_in_range(moved);
+}
+
+std::optional<Fail> Subject::flaw_in(Function function, const Vector& values) {
+  const std::string complaint = complaint_;
+  Points nudged;
+  for (Index j = 0; j < replicates.cols(); ++j) {
+    if (std::isfinite(values[j])) continue;
+    const Vector inwards = (centre_ - replicates.col(j)).unaryExpr([&](double gap) {
+      return std::isnan(gap) ? 0 : gap * (has_floats ? 1e-4 : 1e-10);
+    });
+    nudged.add(j, replicates.col(j) + inwards);
+  }
+  const Vector again = evaluate(function, nudged);
+  const auto lost = std::ranges::find_if(again, [](double x) { return !std::isfinite(x); });
+  if (lost == again.end()) return std::nullopt;
+  Names point = layout().names;
+  for (Index i = 0; i < layout().rows(); ++i) {
+    point[i] += " = " + to_text(replicates(i, nudged.replicates[lost - again.begin()]), 6);
+  }
+  return Fail{{fmt::format("{} at a simulated point", name_of(function)), not_a_number,
+               not_a_number,
+               fmt::format("{} is not finite at {}, which the simulator drew{}. So the support is "
+                           "wrong, or a number overflows. If a datum has only rounded onto a "
+                           "boundary, let the simulator begin that replicate again.",
+                           name_of(function), in_short(point),
+                           complaint.empty() ? "" : " (" + complaint + ")")}};
+}
+
+Matrix Subject::draw_pilot(Random& random, Budget& budget) {
+  Cost cost{.least = 64, .most = 256};
+  Matrix pilot;
+  std::set<std::size_t> seen;
+  while (pilot.cols() < 1000 + pilot.rows()) {
+    const Index count = budget.allow(cost.most, cost);
+    if (count == 0) throw OutOfBudget(budget.stopped().empty() ? draws_ended : budget.stopped());
+    budget.ask(count, cost, true, [&] { simulate(random, count); });
+    for (Index i = 0; i < replicates.rows(); ++i) {
+      const Vector first = replicates.row(i).head(cost.least);
+      if (is_unrepeatable(first) && !seen.insert(fingerprint(first) + i).second) {
+        throw Malformed(layout().names[i] + " has the same values as in an earlier reply. Does the "
+                                            "simulator use the seed that it is given?");
+      }
+    }
+    pilot.conservativeResize(replicates.rows(), pilot.cols() + count);
+    pilot.rightCols(count) = replicates;
+  }
+  return pilot;
+}
+
+// Each round tries harder on those that have had no effect yet; the last goes beyond their ranges.
+void Subject::refuse_idle_parameters(const Vector& base) {
+  std::vector<const Coordinate*> idle;
+  for (const Coordinate& c : coordinates) idle.push_back(&c);
+  for (const auto& [count, beyond] : {std::pair(2, 0), {64, 0}, {2, 1}}) {
+    Points points;
+    for (const Coordinate* c : idle) {
+      const double margin = beyond * (c->range.highest - c->range.lowest);
+      for (Index j = 0; j < count; ++j) {
+        move(points, j, *c, c->range.lowest - margin);
+        move(points, j, *c, c->range.highest + margin);
+      }
+    }
+    const Vector values = evaluate(Function::logp, points);
+    std::vector<const Coordinate*> still;
+    for (Index k = 0; k < std::ssize(idle); ++k) {
+      const auto own = values.segment(2 * k * count, 2 * count).reshaped(2, count);
+      if (own == base.head(count).transpose().replicate(2, 1)) still.push_back(idle[k]);
+    }
+    idle = still;
+  }
+  if (idle.empty()) return;
+  throw Malformed(
+      name(*idle[0]) +
+      " never changes logp, even outside its range. If it is derived from other "
+      "parameters, leave it out of params. If it has a flat prior, give −inf beyond it");
+}
+
+void Subject::prepare(Trial& trial) {
+  if (!coordinates.empty()) return;
+  Random random(seed_, "the pilot");
+  Matrix pilot = draw_pilot(random, trial.budget);
+  Points twice;
+  for (Index j = 0; j < 128; ++j) twice.add(j % 64);
+  const Vector values = evaluate(Function::logp, twice);
+  if (((values.head(64) - values.tail(64)).array().abs() >
+       1e-4 * (1 + values.head(64).array().abs()))
+          .any()) {
+    throw Malformed("logp gives two values at one point. It must use no random numbers, and must "
+                    "not change the data");
+  }
+  const auto fractional = [](double x) { return x == std::round(x) ? 0 : x; };
+  trial.digits.add(values.unaryExpr(fractional));
+  for (const auto& row : pilot.rowwise()) trial.digits.add(row.unaryExpr(fractional));
+  const double size = pilot.cwiseAbs().maxCoeff();
+  trial.digits.excuse(1e-10 * size, size);
+
+  has_floats =
+      std::ranges::any_of(pilot.rowwise(), [](const auto& row) { return are_floats(row); });
+  coordinates = free_coordinates(pilot, has_floats, random);
+  if (coordinates.empty()) {
+    throw Doubt("every replicate has the same parameters. Draw them afresh from the prior");
+  }
+  centre_ = (pilot / static_cast<double>(pilot.cols())).rowwise().sum();
+  for (const Coordinate& c : coordinates) {
+    if (!c.is_discrete()) continue;
+    centre_[c.row] = not_a_number;  // it cannot have been rounded
+    for (const auto& follower : c.followers) centre_[follower.row] = not_a_number;
+  }
+  refuse_idle_parameters(values);
+}
+
+}  // namespace bayescheck::judging::density

@@ -1,0 +1,128 @@
+"""Checks a PyMC model against your simulator, against a second model, or against itself."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .density import draws_of, singly
+from .models import Params, Simulate, stacked
+from .problem import Random
+from .program import Result
+from .unconstrained import Draw, check_unconstrained, require_names, require_shape
+
+
+def forward_draws(model: Any, parameters: Sequence[str], observed: Sequence[str]) -> Draw:
+    from pymc import pytensorf
+    require_names({name: None for name in model.named_vars}, [*parameters, *observed], "variables",
+                  model.named_vars)
+    outputs = [model[name] for name in (*parameters, *observed)]
+    function = pytensorf.compile([], outputs, random_seed=0)
+    streams = list(pytensorf.collect_default_updates(outputs))
+
+    def simulate(_: Random) -> tuple[Params, Params]:
+        values = function()
+        return dict(zip(parameters, values)), dict(zip(observed, values[len(parameters):]))
+
+    def draw(rng: Random, count: int) -> tuple[Params, Sequence[Any]]:
+        pytensorf.reseed_rngs(streams, int(rng.integers(2**63)))
+        return draws_of(simulate, rng, count)
+    return draw
+
+
+class PymcModel:
+    """A copy of the model, whose observed values are inputs."""
+
+    def __init__(self, original: Any) -> None:
+        from pymc.distributions.transforms import CircularTransform
+        self.model = model = original.copy()
+        self.observed = {rv.name: rv.type() for rv in model.observed_RVs}
+        self.containers = {x.name: x for x in model.data_vars}
+        model.rvs_to_values.update({model[name]: x for name, x in self.observed.items()})
+        for rv, transform in model.rvs_to_transforms.items():
+            if isinstance(transform, CircularTransform):  # its density would repeat without end
+                model.rvs_to_transforms[rv] = None
+        self.values = {rv.name: model.rvs_to_values[rv] for rv in model.free_RVs}
+        self.data = self.observed  # and the containers that the simulator fills
+
+    def compiled(self, inputs: Params, outputs: Any) -> Any:
+        """A function of a dict of those inputs and a data set."""
+        from pymc import pytensorf
+        fresh = {name: x if name in self.observed else x.type() for name, x in self.data.items()}
+        function = pytensorf.compile(
+            [*inputs.values(), *fresh.values()], outputs, on_unused_input="ignore",
+            givens={x: fresh[name] for name, x in self.data.items() if name not in self.observed})
+        function.trust_input = True
+        own, given = ([(name, x.dtype) for name, x in each.items()] for each in (inputs, fresh))
+        return lambda point, data: function(*[np.asarray(point[name], kind) for name, kind in own],
+                                            *[np.asarray(data[name], kind) for name, kind in given])
+
+    def require_fit(self, params: Params, data: Any) -> None:
+        from pytensor.tensor import as_tensor
+        require_names(params, self.values, "parameters")
+        require_names(data or {}, self.observed, "data", self.containers)
+        self.data = {name: (self.containers | self.observed)[name] for name in data or {}}
+        given = {name: x[0] for name, x in params.items()} | dict(data or {})
+        for name, x in given.items():
+            if name in self.containers and name not in self.observed:
+                self.containers[name].set_value(np.asarray(x, self.containers[name].dtype))
+        for name, x in given.items():
+            require_shape(name, np.shape(x), as_tensor(self.model[name]).shape.eval())
+
+    @cached_property
+    def to_free(self) -> Any:
+        from pytensor.graph.replace import graph_replace
+        inputs = {rv: rv.type() for rv in self.model.free_RVs}
+        outputs = [x if (transform := self.model.rvs_to_transforms[rv]) is None
+                   else transform.forward(x, *rv.owner.inputs) for rv, x in inputs.items()]
+        known = inputs | {self.model[name]: x for name, x in self.observed.items()}
+        return self.compiled({rv.name: x for rv, x in inputs.items()},
+                             graph_replace(outputs, known, strict=False))
+
+    @cached_property
+    def log_density(self) -> Any:
+        return self.compiled(self.values, self.model.logp())
+
+    def unconstrain(self, params: Params, data_sets: Sequence[Any]) -> Params:
+        __tracebackhide__ = True
+        if "to_free" not in vars(self):
+            self.require_fit(params, data_sets[0])
+        return stacked([dict(zip(self.values, map(np.array, self.to_free(dict(zip(params, point)), data))))
+                        for data, *point in zip(data_sets, *params.values())])
+
+    @cached_property
+    def slopes(self) -> Any:
+        from pytensor import grad
+        from pymc.pytensorf import rewrite_pregrad
+        continuous = {name: x for name, x in self.values.items() if x.dtype.startswith("float")}
+        return dict(zip(continuous, grad(rewrite_pregrad(self.model.logp()), [*continuous.values()],
+                                         disconnected_inputs="ignore")))
+
+    def gradient(self, points: Params, data_sets: Sequence[Any]) -> Params:
+        function = self.compiled(self.values, [*self.slopes.values()])
+        return stacked([dict(zip(self.slopes, map(np.array, function(dict(zip(points, point)), data))))
+                        for data, *point in zip(data_sets, *points.values())])
+
+    def has_gradient(self) -> bool:
+        from pytensor.gradient import NullTypeGradError
+        try:
+            return bool(self.slopes)
+        except (NotImplementedError, NullTypeGradError):
+            return False
+
+
+def check(model: Any, simulate: Simulate | Any = None, **options: Any) -> Result:
+    """simulate(rng) → (params, data): the free variables by name, and the observed ones.
+
+    `data` may also fill the model's pm.Data. In place of the function, give a second model with the
+    same names, or nothing.
+    """
+    __tracebackhide__ = True
+    own = PymcModel(model)
+    draw: Draw = ((lambda rng, count: draws_of(simulate, rng, count)) if callable(simulate) else
+                  forward_draws((simulate or model).copy(), [*own.values], [*own.observed]))
+    return check_unconstrained(draw, own.unconstrain,
+                               singly(lambda point, data: own.log_density(point, data)),
+                               own.gradient if own.has_gradient() else None, options,
+                               is_own_simulator=simulate is None or simulate is model)

@@ -27,6 +27,11 @@ def leaves(data: Any, path: Path = ()) -> Iterator[tuple[Path, NDArray[Any]]]:
             yield path, np.asarray(data)
 
 
+def has_overflowed(data: Any) -> bool:
+    """Whether a number is infinite, or its square would be."""
+    return any(x.dtype.kind == "f" and x.size and np.abs(x).max() > 1e150 for _, x in leaves(data))
+
+
 def replaced(data: Any, path: Path, leaf: Any) -> Any:
     if not path:
         return leaf

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .data import Path, each_array, joined, leaves, replaced, separated, snapshot
+from .data import Path, each_array, has_overflowed, joined, leaves, replaced, separated, snapshot
 from .models import LogLikelihood, LogPrior, Params, Simulate, copied, simulated, stacked
 from .problem import Problem, Random
 from .program import Result, run
@@ -82,6 +82,9 @@ class Density:
         if values.size != len(which):
             raise ValueError(f"{request.op} must give one number for each point: add up its terms")
         own = np.setdiff1d(range(len(which)), [*request.edited, *request.get("swapped", ())])
+        if any(has_overflowed(data_sets[which[point]])
+               for point in own[~np.isfinite(values.ravel()[own])]):
+            raise OverflowError("the simulator's data overflow. Use a narrower prior")
         raised = [errors[point] for point in own if point in errors]
         if len(raised) == len(own) > 1:
             raise raised[0]

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from .data import joined, separated
-from .density import BATCH, draws_of, in_batches
+from .density import BATCH, in_batches
 from .models import Params, Simulate
 from .problem import Random
 from .program import Result
-from .unconstrained import Draw, check_unconstrained, require_names, require_shape
+from .unconstrained import Draw, Unconstrained, named_draws, require_names, require_shape
 
 Model = Callable[..., Any]
 
@@ -76,7 +76,8 @@ def judge(model: Model, simulate: Any, args: Sequence[Any], options: dict[str, A
     from numpyro import distributions, handlers
     from numpyro.infer import init_to_uniform, util
 
-    sites = random_sites(handlers.substitute(model, substitute_fn=init_to_uniform), 0, args)
+    sites = random_sites(handlers.substitute(handlers.seed(model, 0), substitute_fn=init_to_uniform),
+                         0, args)
     observed = [name for name, site in sites.items() if site["is_observed"]]
     parameters = [name for name in sites if name not in observed]
     discrete = [name for name in parameters if sites[name]["fn"].support.is_discrete]
@@ -102,21 +103,19 @@ def judge(model: Model, simulate: Any, args: Sequence[Any], options: dict[str, A
 
     def draw_and_fit(rng: Random, count: int) -> tuple[Params, Sequence[Any]]:
         __tracebackhide__ = True
-        params, data_sets = draws_of(simulate, rng, count)
-        require_names(params, [k for k in parameters if k not in (data_sets[0] or {})], "parameters")
-        require_names(data_sets[0] or {}, observed, "data", sites)
-        for name, x in ({k: x[0] for k, x in params.items()} | (data_sets[0] or {})).items():
+        params, data_sets = named_draws(simulate, rng, count)
+        require_names(params, [k for k in parameters if k not in data_sets[0]], "parameters")
+        require_names(data_sets[0], observed, "data", sites)
+        for name, x in ({k: x[0] for k, x in params.items()} | data_sets[0]).items():
             require_shape(name, np.shape(x), np.shape(sites[name]["value"]))
         discrete[:] = [name for name in discrete if name in params]
-        return params, [{k: np.asarray(x) for k, x in (data or {}).items()} for data in data_sets]
+        return params, data_sets
 
     draw = (draw_and_fit if simulate and not is_model(simulate, args)
             else forward_draws(simulate or model, args, parameters, observed))
-    unconstrain = vectorised(to_free)
-    return check_unconstrained(
-        draw, lambda params, data: dict(zip(params, map(unconstrain(params, data).get, params))),
-        in_batches(jax.jit(jax.vmap(logp))), vectorised(slopes), options,
-        is_own_simulator=simulate is None or simulate is model)
+    return Unconstrained(draw, vectorised(to_free), in_batches(jax.jit(jax.vmap(logp))),
+                         vectorised(slopes)
+                         ).check(options, is_own_simulator=simulate is None or simulate is model)
 
 
 def check(model: Model, simulate: Simulate | Model | None = None, *args: Any,

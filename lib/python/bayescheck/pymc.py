@@ -1,16 +1,16 @@
 """Checks a PyMC model against your simulator, against a second model, or against itself."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from .density import draws_of, singly
+from .density import Differentiate, singly
 from .models import Params, Simulate, stacked
 from .problem import Random
 from .program import Result
-from .unconstrained import Draw, check_unconstrained, require_names, require_shape
+from .unconstrained import Draw, Unconstrained, named_draws, require_names, require_shape
 
 
 def forward_draws(model: Any, parameters: Sequence[str], observed: Sequence[str]) -> Draw:
@@ -27,7 +27,7 @@ def forward_draws(model: Any, parameters: Sequence[str], observed: Sequence[str]
 
     def draw(rng: Random, count: int) -> tuple[Params, Sequence[Any]]:
         pytensorf.reseed_rngs(streams, int(rng.integers(2**63)))
-        return draws_of(simulate, rng, count)
+        return named_draws(simulate, rng, count)
     return draw
 
 
@@ -46,24 +46,30 @@ class PymcModel:
         self.values = {rv.name: model.rvs_to_values[rv] for rv in model.free_RVs}
         self.data = self.observed  # and the containers that the simulator fills
 
-    def compiled(self, inputs: Params, outputs: Any) -> Any:
-        """A function of a dict of those inputs and a data set."""
+    def compiled(self, inputs: Params, outputs: Any) -> Callable[[Params, Params], Any]:
+        """For one point: PyTensor can run out of memory on a vectorised graph, as with LKJ."""
         from pymc import pytensorf
-        fresh = {name: x if name in self.observed else x.type() for name, x in self.data.items()}
-        function = pytensorf.compile(
-            [*inputs.values(), *fresh.values()], outputs, on_unused_input="ignore",
-            givens={x: fresh[name] for name, x in self.data.items() if name not in self.observed})
+        stand_ins = {name: x.type() for name, x in self.data.items()}
+        function = pytensorf.compile([*inputs.values(), *stand_ins.values()], outputs,
+                                     givens={x: stand_ins[name] for name, x in self.data.items()},
+                                     on_unused_input="ignore")
         function.trust_input = True
-        own, given = ([(name, x.dtype) for name, x in each.items()] for each in (inputs, fresh))
+        own, given = ([(name, x.dtype) for name, x in each.items()] for each in (inputs, stand_ins))
         return lambda point, data: function(*[np.asarray(point[name], kind) for name, kind in own],
                                             *[np.asarray(data[name], kind) for name, kind in given])
+
+    def at_each(self, inputs: Params, outputs: Params) -> Differentiate:
+        function = self.compiled(inputs, [*outputs.values()])
+        return lambda points, data_sets: stacked([
+            dict(zip(outputs, map(np.array, function(dict(zip(points, point)), data))))
+            for data, *point in zip(data_sets, *points.values())])
 
     def require_fit(self, params: Params, data: Any) -> None:
         from pytensor.tensor import as_tensor
         require_names(params, self.values, "parameters")
-        require_names(data or {}, self.observed, "data", self.containers)
-        self.data = {name: (self.containers | self.observed)[name] for name in data or {}}
-        given = {name: x[0] for name, x in params.items()} | dict(data or {})
+        require_names(data, self.observed, "data", self.containers)
+        self.data = {name: (self.containers | self.observed)[name] for name in data}
+        given = {name: x[0] for name, x in params.items()} | dict(data)
         for name, x in given.items():
             if name in self.containers and name not in self.observed:
                 self.containers[name].set_value(np.asarray(x, self.containers[name].dtype))
@@ -77,8 +83,8 @@ class PymcModel:
         outputs = [x if (transform := self.model.rvs_to_transforms[rv]) is None
                    else transform.forward(x, *rv.owner.inputs) for rv, x in inputs.items()]
         known = inputs | {self.model[name]: x for name, x in self.observed.items()}
-        return self.compiled({rv.name: x for rv, x in inputs.items()},
-                             graph_replace(outputs, known, strict=False))
+        return self.at_each({rv.name: x for rv, x in inputs.items()},
+                            dict(zip(self.values, graph_replace(outputs, known, strict=False))))
 
     @cached_property
     def log_density(self) -> Any:
@@ -88,21 +94,18 @@ class PymcModel:
         __tracebackhide__ = True
         if "to_free" not in vars(self):
             self.require_fit(params, data_sets[0])
-        return stacked([dict(zip(self.values, map(np.array, self.to_free(dict(zip(params, point)), data))))
-                        for data, *point in zip(data_sets, *params.values())])
+        return dict(self.to_free(params, data_sets))
 
     @cached_property
     def slopes(self) -> Any:
-        from pytensor import grad
         from pymc.pytensorf import rewrite_pregrad
+        from pytensor import grad
         continuous = {name: x for name, x in self.values.items() if x.dtype.startswith("float")}
         return dict(zip(continuous, grad(rewrite_pregrad(self.model.logp()), [*continuous.values()],
                                          disconnected_inputs="ignore")))
 
     def gradient(self, points: Params, data_sets: Sequence[Any]) -> Params:
-        function = self.compiled(self.values, [*self.slopes.values()])
-        return stacked([dict(zip(self.slopes, map(np.array, function(dict(zip(points, point)), data))))
-                        for data, *point in zip(data_sets, *points.values())])
+        return self.at_each(self.values, self.slopes)(points, data_sets)
 
     def has_gradient(self) -> bool:
         from pytensor.gradient import NullTypeGradError
@@ -120,9 +123,9 @@ def check(model: Any, simulate: Simulate | Any = None, **options: Any) -> Result
     """
     __tracebackhide__ = True
     own = PymcModel(model)
-    draw: Draw = ((lambda rng, count: draws_of(simulate, rng, count)) if callable(simulate) else
+    draw: Draw = ((lambda rng, count: named_draws(simulate, rng, count)) if callable(simulate) else
                   forward_draws((simulate or model).copy(), [*own.values], [*own.observed]))
-    return check_unconstrained(draw, own.unconstrain,
-                               singly(lambda point, data: own.log_density(point, data)),
-                               own.gradient if own.has_gradient() else None, options,
-                               is_own_simulator=simulate is None or simulate is model)
+    return Unconstrained(draw, own.unconstrain,
+                         singly(lambda point, data: own.log_density(point, data)),
+                         own.gradient if own.has_gradient() else None
+                         ).check(options, is_own_simulator=simulate is None or simulate is model)

@@ -8,15 +8,16 @@ import re
 import subprocess
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from .density import Errors, Indices, draws_of
+from .density import Errors, Indices
 from .models import Params, Simulate
 from .program import Result
-from .unconstrained import check_unconstrained, require_names, scale_of
+from .unconstrained import Unconstrained, named_draws, require_names, scale_of
 
 DRIVER = Path(__file__).with_name("stan_driver.cpp")
 
@@ -74,7 +75,7 @@ def line_of(values: Any) -> bytes:
     def plain(x: Any) -> Any:
         array = np.asarray(x)
         return (array.astype(int) if array.dtype == bool else array).tolist()
-    return json.dumps(values or {}, default=plain).encode() + b"\n"
+    return json.dumps(values, default=plain).encode() + b"\n"
 
 
 class StanModel:
@@ -137,5 +138,5 @@ def check(file: str | os.PathLike[str], simulate: Simulate, **options: Any) -> R
     """
     __tracebackhide__ = True
     model = StanModel(Path(file).resolve(strict=True))
-    return check_unconstrained(lambda rng, count: draws_of(simulate, rng, count), model.unconstrain,
-                               model.logp, model.gradient, options, first_index=1)
+    return Unconstrained(partial(named_draws, simulate), model.unconstrain, model.logp,
+                         model.gradient).check(options, first_index=1)

@@ -1,12 +1,15 @@
 """What the adapters share. Each judges a model on its library's own unconstrained scale."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from .density import Density, Differentiate, Evaluate
-from .models import Params
+from .data import has_overflowed
+from .density import Density, Differentiate, Evaluate, Indices, draws_of
+from .models import Params, Simulate
 from .problem import Random
 from .program import Result
 
@@ -20,13 +23,11 @@ def scale_of(value: Any, free: Any) -> str | None:
     """The one of SCALES that takes these draws to their unconstrained values."""
     with np.errstate(all="ignore"):
         return next((scale for scale, f in SCALES.items() if value.shape == free.shape
-                     and np.allclose(f(value.astype(float)), free, atol=0)), None)
+                     and np.allclose(f(value.astype(float)), free, atol=0, equal_nan=True)), None)
 
 
 def require_names(given: Any, needed: Collection[str], what: str,
                   allowed: Collection[str] = ()) -> None:
-    if not isinstance(given, Mapping):
-        raise TypeError(f"simulate must give its {what} as a dict, but gave {given!r:.80}")
     for name in sorted(set(needed) - given.keys()):
         raise ValueError(f"the model has {name}, which the simulator's {what} lack")
     for name in sorted(given.keys() - {*needed, *allowed}):
@@ -40,39 +41,95 @@ def require_shape(name: str, given: Any, needed: Any) -> None:
                          f"{tuple(given)} in the simulator")
 
 
-def check_unconstrained(draw: Draw, unconstrain: Callable[[Params, Sequence[Any]], Params],
-                        logp: Evaluate, gradient: Differentiate | None, options: Mapping[str, Any],
-                        is_own_simulator: bool = False, first_index: int = 0) -> Result:
-    """All these use the model's names. A verdict has tau as log(tau), if that is its scale."""
+def named_draws(simulate: Simulate, rng: Random, count: int) -> tuple[Params, list[Params]]:
+    """Each data set is a dict of arrays."""
     __tracebackhide__ = True
-    names: dict[str, str] = {}  # the model's, by the verdict's
+    params, data_sets = draws_of(simulate, rng, count)
+    for data in data_sets:
+        if not isinstance(data, Mapping | None):
+            raise TypeError(f"simulate must give its data as a dict, but gave {data!r:.80}")
+    return params, [{name: np.asarray(x) for name, x in (data or {}).items()} for data in data_sets]
 
-    def simulate(rng: Random, count: int) -> tuple[Params, Sequence[Any]]:
+
+@dataclass
+class Unconstrained:
+    """Its functions use the model's names. A verdict has tau as log(tau), if that is its scale."""
+
+    draw: Draw
+    unconstrain: Callable[[Params, Sequence[Any]], Params]
+    logp: Evaluate
+    gradient: Differentiate | None
+    scales: dict[str, str] = field(default_factory=dict)
+    drawn: int = 0
+    dropped: int = 0
+
+    def is_within_digits(self, name: str, free: Any) -> Any:
+        """Further out a double is too coarse, so simulator and density are both cut there."""
+        lowest, highest = {"log({})": (-690, 690), "logit({})": (-690, 30)}.get(
+            self.scales[name], (-np.inf, np.inf))
+        return ((free > lowest) & (free < highest)).reshape(len(free), -1).all(axis=1)
+
+    def usable_draws(self, rng: Random, count: int) -> tuple[Params, list[Any]]:
         __tracebackhide__ = True
-        params, data_sets = draw(rng, count)
+        params, data_sets = self.draw(rng, count)
         with np.errstate(all="ignore"):
-            free = {name: x for name, x in unconstrain(params, data_sets).items() if x.size > 0}
+            free = {name: x for name, x in self.unconstrain(params, data_sets).items() if x.size}
+        self.scales = self.scales or {name: scale_of(params[name], x) or "unconstrained({})"
+                                      for name, x in free.items()}
+        usable = np.ones(count, bool)
         for name, x in free.items():
-            for k in np.flatnonzero(~np.isfinite(x).reshape(count, -1).all(axis=1))[:1]:
-                raise ValueError(f"the simulator drew {name} = {params[name][k]}, which is not "
-                                 "within the model's support. If it has only rounded onto a "
-                                 "boundary, use a prior with less mass there")
-        if not names:
-            names.update({(scale_of(params[name], x) or "unconstrained({})").format(name): name
-                          for name, x in free.items()})
-        return {label: free[name] for label, name in names.items()}, data_sets
+            is_within = self.is_within_digits(name, x)
+            for k in np.flatnonzero(~is_within):
+                has_rounded = np.any(params[name][k] == 0) or not np.isnan(x[k]).any()
+                if not has_rounded or is_within.mean() < 0.5:
+                    raise ValueError(f"the simulator drew {name} = {params[name][k]}, which is "
+                                     "not within the model's support")
+            usable &= is_within
+        wild = np.flatnonzero(usable & [*map(has_overflowed, data_sets)])
+        if wild.size:  # to leave out a data set changes no other's posterior
+            values, _ = self.logp({name: x[wild] for name, x in free.items()}, data_sets, wild)
+            usable[wild] = np.isfinite(values).ravel()
+        self.drawn += count
+        self.dropped += count - usable.sum()
+        if self.dropped > 0.9 * self.drawn:
+            raise ValueError("nearly every simulation overflows, or rounds onto a boundary")
+        return {name: x[usable] for name, x in free.items()}, [*compress(data_sets, usable)]
 
-    def in_model(points: Params) -> Params:
-        return {names[label]: x for label, x in points.items()}
+    def simulate(self, rng: Random, count: int) -> tuple[Params, Sequence[Any]]:
+        __tracebackhide__ = True
+        free, data_sets = self.usable_draws(rng, count)
+        while len(data_sets) < count:
+            more, more_data = self.usable_draws(rng, max(count // 4, 64))
+            free = {name: np.concatenate([x, more[name]]) for name, x in free.items()}
+            data_sets += more_data
+        return self.labelled({name: x[:count] for name, x in free.items()}), data_sets[:count]
 
-    def differentiate(points: Params, data_sets: Sequence[Any]) -> Params:
-        assert gradient
-        given = gradient(in_model(points), data_sets)
-        return {label: given.get(names[label], np.zeros(x.shape)) for label, x in points.items()}
+    def labelled(self, values: Params) -> Params:
+        return {scale.format(name): values[name] for name, scale in self.scales.items()}
 
-    result = Density(simulate, lambda points, *data: logp(in_model(points), *data), None,
-                     differentiate if gradient else None, first_index).check(options)
-    if is_own_simulator:
-        result["summary"] += (" The model simulated itself, so this tests only its custom "
-                              "distributions and factors.")
-    return result
+    def evaluate(self, points: Params, data_sets: Sequence[Any], which: Indices) -> Any:
+        __tracebackhide__ = True
+        free = dict(zip(self.scales, points.values()))
+        values, errors = self.logp(free, data_sets, which)
+        is_within = np.all([self.is_within_digits(name, x) for name, x in free.items()], axis=0)
+        return np.where(is_within, np.ravel(values), -np.inf), errors
+
+    def differentiate(self, points: Params, data_sets: Sequence[Any]) -> Params:
+        __tracebackhide__ = True
+        assert self.gradient
+        free = dict(zip(self.scales, points.values()))
+        return self.labelled({name: 0 * x for name, x in free.items()}
+                             | self.gradient(free, data_sets))
+
+    def check(self, options: Mapping[str, Any], is_own_simulator: bool = False,
+              first_index: int = 0) -> Result:
+        __tracebackhide__ = True
+        result = Density(self.simulate, self.evaluate, None,
+                         self.differentiate if self.gradient else None, first_index).check(options)
+        if self.dropped:
+            result["summary"] += (f" {self.dropped} of {self.drawn} simulations overflowed or "
+                                  "rounded onto a boundary, and were left out.")
+        if is_own_simulator:
+            result["summary"] += (" The model simulated itself, so this tests only its custom "
+                                  "distributions and factors.")
+        return result

@@ -57,6 +57,11 @@ struct Callables {
       } catch (const std::logic_error& error) {
         if (!is_edited) reply.complaint = error.what();
       }
+      if (is_edited || is_swapped || std::isfinite(reply.values[k])) continue;
+      for (const auto& [name, values] : from.data) {
+        if (!(values.array().abs() > 1e150).any()) continue;
+        throw Malformed("the simulator's " + name + " overflows. Use a narrower prior");
+      }
     }
     return reply;
   }

@@ -27,7 +27,8 @@ Coordinate::Coordinate(Index row, Vector draws, bool has_floats, Random& random)
   std::ranges::sort(draws);
   const Index n = draws.size();
   range = {draws[0], draws[n - 1]};
-  median = draws[n / 2];
+  centre = (draws[n * 5 / 6] + draws[n / 6]) / 2;
+  width = (draws[n * 5 / 6] - draws[n / 6]) / 2;
   std::map<double, Index> counts;
   for (const double x : draws) ++counts[x];
   std::vector<double> distinct;
@@ -56,7 +57,6 @@ Coordinate::Coordinate(Index row, Vector draws, bool has_floats, Random& random)
     knots_.push_back(x);
     levels_.push_back(z);
   }
-  if (!xs.empty()) width = (xs[xs.size() * 5 / 6] - xs[xs.size() / 6]) / 2;
 }
 
 // The usual atoms count even where they are too rare for the pilot.

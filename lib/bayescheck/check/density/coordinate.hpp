@@ -41,8 +41,7 @@ class Coordinate {
 
   Index row;
   Interval range{};
-  double median = 0;
-  double width = 0;  ///< a robust sd
+  double centre = 0, width = 0;  ///< a robust mean and sd
   bool is_whole = false;
   bool is_binary = false;
   std::vector<Follower> followers;

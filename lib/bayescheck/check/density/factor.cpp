@@ -16,7 +16,7 @@ using Array = Eigen::ArrayXd;
 void add_group_terms(Terms& terms, const Group& group, const std::vector<Move>& moves,
                      const Subject& subject) {
   const Coordinate& first = subject.coordinates[group.members[0]];
-  Array x = Array::Constant(std::ssize(moves), first.median);
+  Array x = Array::Constant(std::ssize(moves), first.centre);
   Array y = x;
   for (Index k = 0; k < x.size(); ++k) {
     if (!std::ranges::binary_search(group.members, moves[k].coordinate)) continue;
@@ -43,12 +43,13 @@ void add_group_terms(Terms& terms, const Group& group, const std::vector<Move>& 
     add("exp(" + name + ")", [](const Array& u) -> Array { return u.exp(); });
     add("exp(2·" + name + ")", [](const Array& u) -> Array { return (2 * u).exp(); });
   }
-  if (first.is_discrete() || !(std::abs(first.median) > first.width / 4)) return;
-  const int digits = 1 + static_cast<int>(std::log10(4 * std::abs(first.median) / first.width));
-  const std::string centre = to_text(std::abs(first.median), digits);
-  add(fmt::format("({} {} {})²", name, first.median > 0 ? "−" : "+", centre),
+  if (first.is_discrete() || first.width == 0 || !(std::abs(first.centre) > first.width / 4))
+    return;
+  const int digits = 1 + static_cast<int>(std::log10(4 * std::abs(first.centre) / first.width));
+  const std::string centre = to_text(std::abs(first.centre), digits);
+  add(fmt::format("({} {} {})²", name, first.centre > 0 ? "−" : "+", centre),
       [&](const Array& u) -> Array {
-        return (u - std::copysign(std::stod(centre), first.median)).square();
+        return (u - std::copysign(std::stod(centre), first.centre)).square();
       });
 }
 

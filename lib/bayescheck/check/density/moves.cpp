@@ -119,6 +119,7 @@ class Moves final : public Experiment {
                                 "{}, it {}.",
                                 name_of(mover_.function), mover_.subject.evaluations, name,
                                 in_words(first % aspects, evidence.test().mean(first) > 0))};
+    if (!is_prior()) mover_.subject.excuse_rounding(finding);
     if (!others.empty()) add_sentence(finding, "It is off in " + in_short(others) + " too.");
     return {finding, [this, suspects, may_be_tied](Finding& found, Inquiry& inquiry) {
               measure_factor(found, inquiry, mover_, suspects);

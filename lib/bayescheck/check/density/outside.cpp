@@ -40,10 +40,10 @@ class Reflections final : public Experiment {
       for (Index k = 0; k < std::ssize(subject_.coordinates); ++k) {
         const Coordinate& c = subject_.coordinates[k];
         const double from = subject_.replicates(c.row, j);
-        const bool is_upper = from >= c.median;
+        const bool is_upper = from >= c.centre;
         if (!attention_.picks(k, random_) || !may_cross(c, is_upper) || c.is_atom(from)) continue;
         const double to = 2 * mirror_of(c, is_upper, random_) - from;
-        if ((to >= c.median) != is_upper || c.is_atom(to) ||
+        if ((to >= c.centre) != is_upper || c.is_atom(to) ||
             (c.is_whole && c.range.lowest >= 0 && to < 0) ||
             !(c.is_whole || c.is_resolved(from, to))) {
           continue;
@@ -69,14 +69,16 @@ class Reflections final : public Experiment {
     const std::string place =
         fmt::format("{} {} {}", evidence.name(score), score % 2 == 1 ? ">" : "<",
                     to_text(score % 2 == 1 ? range.highest : range.lowest, 3));
-    return {
-        {"the mass at " + place, not_a_number, not_a_number,
-         evidence.test().mean(score) < 0
-             ? fmt::format("logp has too little mass at {}.", place)
-             : fmt::format("logp has mass at {}, where the simulator seldom or never goes. Past "
-                           "a bound it must give −inf. If the bounds are declared elsewhere, "
-                           "say so with --skip outside.",
-                           place)}};
+    const Finding finding{
+        "the mass at " + place, not_a_number, not_a_number,
+        evidence.test().mean(score) < 0
+            ? fmt::format("logp has too little mass at {}.", place)
+            : fmt::format("logp has mass at {}, where the simulator seldom or never goes. Past "
+                          "a bound it must give −inf. If the bounds are declared elsewhere, "
+                          "say so with --skip outside.",
+                          place)};
+    subject_.excuse_rounding(finding);
+    return {finding};
   }
 
  private:

@@ -144,27 +144,51 @@ void Subject::refuse_idle_parameters(const Vector& base) {
       "parameters, leave it out of params. If it has a flat prior, give −inf beyond it");
 }
 
+// At each replicate twice, and then with its last digits changed.
+Vector Subject::try_repeats() {
+  const Index count = replicates.cols();
+  Points points;
+  for (Index k = 0; k < 2 * count; ++k) points.add(k % count);
+  for (Index j = 0; j < count; ++j) {
+    points.add(j, replicates.col(j).unaryExpr([&](double x) {
+      return x == std::round(x) ? x : x * (1 + (has_floats ? 1e-6 : 1e-14));
+    }));
+  }
+  const Eigen::ArrayXXd values = evaluate(Function::logp, points).reshaped(count, 3);
+  const auto share_off = [&](Index k, double gap) {
+    const auto change = (values.col(k) - values.col(0)).abs();
+    return (change > gap + 1e-4 * values.col(0).abs() && change < infinity).cast<double>().mean();
+  };
+  if (share_off(1, 1e-4) > 0) {
+    throw Malformed("logp gives two values at one point. It must use no random numbers, and must "
+                    "not change the data");
+  }
+  unstable_share_ = share_off(2, 1);
+  return values.col(0);
+}
+
+void Subject::excuse_rounding(const Finding& finding) const {
+  if (unstable_share_ == 0) return;
+  throw Doubt(fmt::format(
+      "{} is off. But in {}% of the simulations logp hangs on the last digits of the parameters, "
+      "so "
+      "rounding may be the cause. Narrower priors or a smaller data set would settle it",
+      finding.check, to_text(100 * unstable_share_, 2)));
+}
+
 void Subject::prepare(Trial& trial) {
   if (!coordinates.empty()) return;
   Random random(seed_, "the pilot");
   Matrix pilot = draw_pilot(random, trial.budget);
-  Points twice;
-  for (Index j = 0; j < 128; ++j) twice.add(j % 64);
-  const Vector values = evaluate(Function::logp, twice);
-  if (((values.head(64) - values.tail(64)).array().abs() >
-       1e-4 * (1 + values.head(64).array().abs()))
-          .any()) {
-    throw Malformed("logp gives two values at one point. It must use no random numbers, and must "
-                    "not change the data");
-  }
+  has_floats =
+      std::ranges::any_of(pilot.rowwise(), [](const auto& row) { return are_floats(row); });
+  const Vector values = try_repeats();
   const auto fractional = [](double x) { return x == std::round(x) ? 0 : x; };
   trial.digits.add(values.unaryExpr(fractional));
   for (const auto& row : pilot.rowwise()) trial.digits.add(row.unaryExpr(fractional));
   const double size = pilot.cwiseAbs().maxCoeff();
   trial.digits.excuse(1e-10 * size, size);
 
-  has_floats =
-      std::ranges::any_of(pilot.rowwise(), [](const auto& row) { return are_floats(row); });
   coordinates = free_coordinates(pilot, has_floats, random);
   if (coordinates.empty()) {
     throw Doubt("every replicate has the same parameters. Draw them afresh from the prior");

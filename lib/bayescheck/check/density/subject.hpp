@@ -72,6 +72,9 @@ class Subject {
   /// unless it has rounded onto a boundary.
   std::optional<Fail> flaw_in(Function function, const Vector& values);
 
+  /// Throws Doubt if logp is so ill-conditioned that rounding may explain a failure.
+  void excuse_rounding(const Finding& finding) const;
+
   [[nodiscard]] const Layout& layout() const { return layout_.value(); }
   [[nodiscard]] const std::string& name(const Coordinate& c) const { return layout().names[c.row]; }
 
@@ -83,12 +86,14 @@ class Subject {
 
  private:
   Matrix draw_pilot(Random& random, Budget& budget);
+  Vector try_repeats();
   void refuse_idle_parameters(const Vector& base);
 
   std::uint64_t seed_;
   std::optional<Layout> layout_;
   Vector centre_;  // of the pilot, so within any convex support
   std::string complaint_;
+  double unstable_share_ = 0;
 };
 
 /// The program that these callables make.

@@ -126,7 +126,7 @@ const std::vector<Outline::Subject> subjects{
      "and the square-root form adds none. A twin experiment simulates a truth and its data, and "
      "scores the filter by its root mean square error, the RMSE."},
     {"The tests themselves",
-     {"ExactTests", "Betting", "Calibration"},
+     {"ExactTests", "Betting", "Calibration", "Density"},
      "The statistical claims above, and the checks of your own code, rest on tests that hold at "
      "any sample size. A test's level α bounds its probability of failing right code. The betting "
      "test stakes a wealth of 1 against scores whose mean should be 0, and rejects when that "

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 
@@ -195,6 +196,33 @@ bool of_own_models(Index seeds) {
   return measure("calibration", in_fits({}, {}, Error::mean, 0), in_fits, 10 * seeds) && kernels;
 }
 
+// Given y, x − y has two normal components, or two of Laplace's law.
+bool of_density(Index seeds, bool is_laplace) {
+  const Planted planted = [=](JudgeOptions options, const CaseResult& result, Error error,
+                              double size) {
+    Gate gate(options, result);
+    gate.left += 1024;  // for the pilot
+    const Simulator simulate = [&](Random& r) -> JointDraw {
+      gate.admit(1);
+      const Vector y = r.normal(2);
+      Matrix noise = Vector::NullaryExpr(2, [&] {
+        return is_laplace ? std::log(r.uniform() / r.uniform()) / std::sqrt(2) : r.normal();
+      });
+      spoil(noise, Vector::Zero(2), Vector::Ones(2), error, size);
+      return {{{"x", Vector(y + noise)}}, {{"y", y}}};
+    };
+    const LogPosterior logp = [=](const Quantities& params, const Quantities& data) {
+      const Vector noise = values_in(params, "x") - values_in(data, "y");
+      return is_laplace ? -std::sqrt(2) * noise.lpNorm<1>() : -noise.squaredNorm() / 2;
+    };
+    options.skip = {"outside", "data"};
+    return judge_density(logp, simulate, {}, options);
+  };
+  Judgement pass = planted({}, {"the posterior", {}, "20032"}, Error::mean, 0);
+  pass.cases.resize(1);
+  return measure(is_laplace ? "density, of Laplace's law" : "density", pass, planted, 10 * seeds);
+}
+
 // The exact answer, with the noise that 500 particles would have, and an error in its last step.
 bool of_particles(Index seeds) {
   const Planted planted = [](JudgeOptions options, const CaseResult& result, Error error,
@@ -229,9 +257,10 @@ bool of_particles(Index seeds) {
 }  // namespace
 
 bool measure_power(Index seeds) {
-  const std::array results{of_particles(seeds), of_own_models(seeds), of_sampler(seeds),
-                           of_ensemble(seeds), of_draws(seeds)};
-  return results == std::array{true, true, true, true, true};
+  const std::array results{of_density(seeds, false), of_density(seeds, true), of_particles(seeds),
+                           of_own_models(seeds),     of_sampler(seeds),       of_ensemble(seeds),
+                           of_draws(seeds)};
+  return std::ranges::all_of(results, std::identity());
 }
 
 }  // namespace bayescheck::zoo

@@ -23,6 +23,7 @@ JUDGING = "*Judge:Pcn.Gen*:Pcn.Sim*:Pcn.Inv*Quad*:Calib*:Kalman.Match*:Extended.
 GATES = {
     "check/calibration": (JUDGING, "calibration", "own_models models"),
     "check/model": (JUDGING, "model, ", "own_models models"),
+    "check/density": ("Density.*", "density, ", "density"),
     "check/distance": (JUDGING, "distance", "check"),
     "check/draws": (JUDGING, None, "draws"),
     "check/ensemble": (JUDGING, "ensemble", "trackers evidence check"),

@@ -95,7 +95,7 @@ OrderedLogistic real cuts; Poisson positive; ZeroInflatedPoisson unit positive;
 TruncatedNormal real positive; TruncatedCauchy real positive"""
 
 PYMC = """AsymmetricLaplace positive real positive; Beta positive positive; Cauchy real positive;
-ChiSquared positive; ExGaussian real positive positive; Exponential positive;
+ChiSquared positive; ExGaussian real positive; Exponential positive;
 Gamma positive positive; Gumbel real positive; HalfCauchy positive; HalfNormal positive;
 HalfStudentT positive positive; InverseGamma positive positive; Kumaraswamy positive positive;
 Laplace real positive; Logistic real positive; LogitNormal real positive; LogNormal real positive;
@@ -111,7 +111,7 @@ ZeroInflatedNegativeBinomial unit positive positive; HurdlePoisson unit positive
 HurdleNegativeBinomial unit positive positive; HurdleGamma unit positive positive;
 HurdleLogNormal unit real positive; NormalMixture simplex reals positives; Dirichlet positives;
 DirichletMultinomial count positives; Multinomial count simplex; MvNormal reals cov;
-StickBreakingWeights positive 2; LKJCorr 3 positive; MatrixNormal square pair pair"""
+StickBreakingWeights positive 2; LKJCorr 3 positive; MatrixNormal square pair"""
 
 Parameters.lower = property(lambda self: np.linalg.cholesky(self.cov))
 Parameters.pair = property(lambda self: self.cov[:2, :2])
@@ -139,9 +139,14 @@ def pymc_laws(r):
     import pymc
 
     def law(name, shapes):
-        bounds = {"lower": -1.0, "upper": 2.0} if name.startswith("Truncated") else {}
-        rv = getattr(pymc, name).dist(*shapes, **bounds, size=256)
+        more = {"TruncatedNormal": {"lower": -1.0, "upper": 2.0}, "ExGaussian": {"nu": r.positive},
+                "MatrixNormal": {"colcov": r.pair}}
+        rv = getattr(pymc, name).dist(*shapes, **more.get(name, {}), size=256)
         sample = pymc.pytensorf.compile([], rv, random_seed=int(r.rng.integers(2**62)))
+        if name in ("LKJCorr", "MatrixNormal"):  # its logp takes one value
+            one = getattr(pymc, name).dist(*shapes, **more.get(name, {}))
+            own = pymc.pytensorf.compile([x := one.type()], pymc.logp(one, x))
+            return lambda rng, n: sample()[:n], lambda xs: np.array([own(x) for x in xs])
         x = rv.type()
         logp = pymc.pytensorf.compile([x], pymc.logp(rv, x))
         return (lambda rng, n: sample()[:n],

@@ -13,6 +13,7 @@ import pytest
 from filterpy import kalman, monte_carlo
 from numpyro.infer import AIES, ESS, MCMC
 from pytest import approx
+from scipy import stats
 from statsmodels.tsa.statespace.kalman_filter import KalmanFilter
 
 
@@ -100,3 +101,28 @@ def test_pot_stops_early_on_tiny_costs():
     costs = ot.dist(*np.random.default_rng(1).normal(size=(2, 100, 2)))
     assert ot.emd2([], [], 1e-6 * costs) / 1e-6 == approx(ot.emd2([], [], costs))
     assert ot.emd2([], [], 1e-14 * costs) / 1e-14 > 2 * ot.emd2([], [], costs)
+
+
+def test_jax_arctan_of_a_long_array():
+    x = np.linspace(-0.5, 0.5, 64)
+    assert np.abs(jax.numpy.arctan(x[:16]) - np.arctan(x[:16])).max() < 1e-6
+    assert np.abs(jax.numpy.arctan(x) - np.arctan(x)).max() > 0.01
+
+
+def test_pymc_stick_breaking_with_a_negative_weight():
+    weights = pm.StickBreakingWeights.dist(1.5, 2)
+    assert pm.logp(weights, np.array([0.5, -0.1, 0.6])).eval() == approx(1.25, abs=0.01)
+
+
+def test_pymc_lkj_constant():
+    """The density of LKJ(2) for one correlation is ¾(1 − r²)."""
+    assert np.exp(pm.logp(pm.LKJCorr.dist(2, 2), np.zeros(1)).eval()) == approx(4 / 3)
+
+
+def test_scipy_wraps_its_draws_but_not_its_densities():
+    scaled = stats.vonmises_line(4, scale=4)
+    assert scaled.std() == approx(2.18, abs=0.01)
+    assert scaled.rvs(10**5, random_state=1).std() == approx(1.67, abs=0.02)
+    shifted = stats.wrapcauchy(0.3, loc=-2.8)
+    assert np.mean(shifted.pdf(shifted.rvs(10**5, random_state=1)) == 0) == approx(0.47, abs=0.01)
+    assert stats.vonmises(4).pdf(2 * np.pi) == approx(stats.vonmises(4).pdf(0))

@@ -27,6 +27,11 @@ def leaves(data: Any, path: Path = ()) -> Iterator[tuple[Path, NDArray[Any]]]:
             yield path, np.asarray(data)
 
 
+def name_of(path: Path) -> str:
+    text = "".join(f".{key}" if isinstance(key, str) else f"[{key}]" for key in path)
+    return text[1:] if text.startswith(".") else "data" + text
+
+
 def has_overflowed(data: Any) -> bool:
     """Whether a number is infinite, or its square would be."""
     return any(x.dtype.kind == "f" and x.size and np.abs(x).max() > 1e150 for _, x in leaves(data))

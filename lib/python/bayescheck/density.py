@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .data import Path, each_array, has_overflowed, joined, leaves, replaced, separated, snapshot
+from .data import Path, each_array, has_overflowed, joined, leaves, name_of, replaced, separated, snapshot
 from .models import LogLikelihood, LogPrior, Params, Simulate, copied, simulated, stacked
 from .problem import Problem, Random
 from .program import Result, run
@@ -100,10 +100,8 @@ class Density:
             values = np.array([own[path] for own in all_leaves])
             for index in map(tuple, np.argwhere(np.fmax.reduce(values) > np.fmin.reduce(values))):
                 self.varying.append((path, values, index))
-                name = ".".join(key for key in path if isinstance(key, str)) or "data"
-                place = [str(k + self.first_index) for k in path + index
-                         if isinstance(k, (int, np.integer))]
-                names.append(f"{name}[{', '.join(place)}]" if place else name)
+                place = f"[{', '.join(str(k + self.first_index) for k in index)}]" if index else ""
+                names.append(name_of(path) + place)
         return names
 
     def swapped(self, replicate: int, path: Path, values: NDArray[Any], index: Path) -> Any:

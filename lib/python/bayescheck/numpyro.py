@@ -76,8 +76,8 @@ def judge(model: Model, simulate: Any, args: Sequence[Any], options: dict[str, A
     from numpyro import distributions, handlers
     from numpyro.infer import init_to_uniform, util
 
-    sites = random_sites(handlers.substitute(handlers.seed(model, 0), substitute_fn=init_to_uniform),
-                         0, args)
+    started = handlers.substitute(handlers.seed(model, 0), substitute_fn=init_to_uniform)
+    sites = random_sites(started, 0, args)
     observed = [name for name, site in sites.items() if site["is_observed"]]
     parameters = [name for name in sites if name not in observed]
     discrete = [name for name in parameters if sites[name]["fn"].support.is_discrete]

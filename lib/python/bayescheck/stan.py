@@ -80,13 +80,19 @@ def line_of(values: Any) -> bytes:
 
 class StanModel:
     def __init__(self, file: Path) -> None:
+        self.file = file
         self.program, self.parameters = compiled(file)
         self.columns: dict[str, Indices] = {}  # of each parameter, in its own shape
         self.size = 0
 
     def ask(self, task: str, parts: Iterable[bytes]) -> tuple[bytes, str]:
         __tracebackhide__ = True
-        return output_of(self.program, task, str(self.size), given=b"".join(parts))
+        try:
+            return output_of(self.program, task, str(self.size), given=b"".join(parts))
+        except ValueError as error:  # Stan may give only the line that declares a variable
+            lines = [self.file.read_text("utf-8", "replace").split("\n")[int(number) - 1]
+                     for number in re.findall(r"in 'the model', line (\d+)", str(error))]
+            raise ValueError("\n".join([str(error), *lines])) from None
 
     def find_columns(self, params: Params, data: Any, table: Any) -> None:
         """Stan lays out a matrix by columns, and an array by rows."""

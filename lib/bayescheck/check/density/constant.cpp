@@ -45,10 +45,14 @@ class Constant final : public Experiment {
   }
 
   Fail describe(const Evidence& evidence) override {
-    return {{"the total mass", not_a_number, not_a_number,
-             fmt::format("logp is not normalised: its total mass is {} than 1.",
-                         evidence.test().mean(0) < 0 ? "more" : "less")},
-            std::bind_front(&Constant::measure, this)};
+    Finding finding{"the total mass", not_a_number, not_a_number,
+                    fmt::format("logp is not normalised: its total mass is {} than 1.",
+                                evidence.test().mean(0) < 0 ? "more" : "less")};
+    if (std::ssize(subject_.coordinates) < subject_.layout().rows()) {
+      add_sentence(finding, "That is as a density of the free numbers, without the last that each "
+                            "constraint fixes, and not by area on the constraint's surface.");
+    }
+    return {finding, std::bind_front(&Constant::measure, this)};
   }
 
   Outcome review(const Evidence& evidence, double /*level*/) override {
@@ -110,7 +114,7 @@ class Constant final : public Experiment {
     if (!(error < 0.1) || std::abs(bracket.lowest) < 3 * error) return;
     finding.expected = 1;
     finding.observed = std::exp(bracket.lowest);
-    add_sentence(finding, fmt::format("It is {} (± {}%), so logp is too {} by {}.",
+    add_sentence(finding, fmt::format("The mass is {} (± {}%), so logp is too {} by {}.",
                                       to_text(finding.observed, 3), to_text(100 * error, 1),
                                       bracket.lowest > 0 ? "high" : "low",
                                       to_text(std::abs(bracket.lowest), 3)));

@@ -124,8 +124,8 @@ class Moves final : public Experiment {
     return {finding, [this, suspects, may_be_tied](Finding& found, Inquiry& inquiry) {
               measure_factor(found, inquiry, mover_, suspects);
               if (found.tilt || !may_be_tied || responses_.size() == 1) return;
-              add_sentence(found, "If a parameter is a nonlinear function of others, as in a unit "
-                                  "vector or a Cholesky factor, list only the free ones.");
+              add_sentence(found,
+                           "If a parameter is a nonlinear function of others, list only those.");
             }};
   }
 
@@ -154,7 +154,7 @@ class Moves final : public Experiment {
     if (!stuck.empty() && count >= 1000) {
       return Undecided{fmt::format(
           "{} cannot be moved alone to another point with a finite density. If that is due to a "
-          "nonlinear constraint, as in a unit vector, list only the free parameters",
+          "nonlinear constraint, list only the free parameters",
           in_short(stuck))};
     }
     Pass pass;

@@ -144,6 +144,22 @@ void Subject::refuse_idle_parameters(const Vector& base) {
       "parameters, leave it out of params. If it has a flat prior, give −inf beyond it");
 }
 
+// Those, and the rows of a correlation's Cholesky factor, have a linear constraint on their
+// squares.
+void Subject::refuse_unit_vectors(const Matrix& pilot, Random& random) const {
+  std::vector<Index> rows;
+  for (const Coordinate& c : coordinates) {
+    if (!c.is_discrete()) rows.push_back(c.row);
+  }
+  const Matrix squares = pilot(rows, Eigen::seq(0, pilot.cols() - 1)).cwiseAbs2().cwiseMin(1e300);
+  for (const Coordinate& c : free_coordinates(squares, has_floats, random)) {
+    if (c.followers.empty()) continue;
+    throw Malformed(layout().names[rows[c.followers[0].row]] +
+                    " is a nonlinear function of other parameters, as in a unit vector or the "
+                    "Cholesky factor of a correlation. List only the free ones");
+  }
+}
+
 // At each replicate twice, and then with its last digits changed.
 Vector Subject::try_repeats() {
   const Index count = replicates.cols();
@@ -193,6 +209,7 @@ void Subject::prepare(Trial& trial) {
   if (coordinates.empty()) {
     throw Doubt("every replicate has the same parameters. Draw them afresh from the prior");
   }
+  refuse_unit_vectors(pilot, random);
   centre_ = (pilot / static_cast<double>(pilot.cols())).rowwise().sum();
   for (const Coordinate& c : coordinates) {
     if (!c.is_discrete()) continue;

@@ -87,6 +87,7 @@ class Subject {
  private:
   Matrix draw_pilot(Random& random, Budget& budget);
   Vector try_repeats();
+  void refuse_unit_vectors(const Matrix& pilot, Random& random) const;
   void refuse_idle_parameters(const Vector& base);
 
   std::uint64_t seed_;

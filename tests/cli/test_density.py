@@ -161,7 +161,7 @@ def on_own_scale(simulate, jacobian=1):
     return Unconstrained(
         lambda rng, count: named_draws(simulate, rng, count),
         lambda params, _: {"p": np.log(params["p"] / (1 - params["p"]))},
-        singly(lambda free, _: (jacobian - 0.9) * (free["p"] - 2 * np.logaddexp(0, free["p"]))),
+        singly(lambda u, _: (jacobian - 0.9) * np.sum(u["p"] - 2 * np.logaddexp(0, u["p"]))),
         None)
 
 
@@ -174,3 +174,8 @@ def test_an_adapter_leaves_out_what_rounds_onto_a_boundary():
         on_own_scale(beta, 1.1).check({})
     with raising("drew p = -0", ValueError):
         on_own_scale(lambda rng: ({"p": rng.normal(0.4, 0.2)}, None)).check({})
+
+
+def test_an_adapter_refuses_a_simulator_that_forgets_a_size():
+    with raising(r"draws logit\(p\)\[1\] as constant, or as linear"):
+        on_own_scale(lambda rng: ({"p": np.full(2, rng.random())}, None)).check({})

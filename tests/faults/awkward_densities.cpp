@@ -91,17 +91,21 @@ DensityModel long_tailed_count() {
           .is_normalised = true};
 }
 
-DensityModel spike_and_slab() {
-  return {[](Random& r) -> JointDraw {
+DensityModel spike_and_slab(bool has_indicators) {
+  return {[=](Random& r) -> JointDraw {
             const Vector b =
                 Vector::NullaryExpr(3, [&] { return r.uniform() < 0.7 ? 0 : r.normal(); });
-            return {{{"b", b}}, {{"y", Vector(b + r.normal(3))}}};
+            JointDraw draw{{{"b", b}}, {{"y", Vector(b + r.normal(3))}}};
+            if (has_indicators) draw.params.emplace_back("z", b.cwiseAbs().cwiseSign());
+            return draw;
           },
-          [](const Quantities& p, const Quantities& data) {
-            const Matrix& b = values_in(p, "b");
+          [=](const Quantities& p, const Quantities& data) {
+            const Eigen::ArrayXd b = values_in(p, "b");
+            const Eigen::ArrayXd z = has_indicators ? values_in(p, "z") : values_in(p, "b");
+            if ((z == 0 && b != 0).any()) return -infinity;
             const double slab = std::log(0.3 / std::sqrt(2 * std::numbers::pi));
-            return (b.array() == 0).select(std::log(0.7), slab - b.array().square() / 2).sum() +
-                   log_normal(values_in(data, "y") - b, 1);
+            return (z == 0).select(std::log(0.7), slab - b.square() / 2).sum() +
+                   log_normal(values_in(data, "y") - b.matrix(), 1);
           }};
 }
 
@@ -172,7 +176,8 @@ std::vector<Specimen> awkward_densities() {
       valid_density("floats that round onto a boundary", beta_in_floats()),
       valid_density("labels, and no terms in the data alone", labelled_counts()),
       valid_density("a long-tailed count", long_tailed_count()),
-      valid_density("a spike and slab", spike_and_slab()),
+      valid_density("a spike and slab", spike_and_slab(false)),
+      valid_density("the same, with its indicators", spike_and_slab(true)),
       valid_density("a simplex", simplex()),
       valid_density("three correlations", correlations()),
       valid_density("an ordered pair", ordered_pair()),

@@ -145,6 +145,19 @@ DensityModel student_plane(bool shares_its_scale) {
           }};
 }
 
+DensityModel correlated_pair(double correlation) {
+  return {[](Random& r) -> JointDraw {
+            const double x = r.normal();
+            return {{{"x", x}, {"y", 0.15 * x + std::sqrt(1 - square(0.15)) * r.normal()}}};
+          },
+          [=](const Quantities& p, const Quantities& /*data*/) {
+            const double x = number_in(p, "x");
+            return -(square(x) +
+                     square(number_in(p, "y") - correlation * x) / (1 - square(correlation))) /
+                   2;
+          }};
+}
+
 // Six counts with the mean e^η and the size 2, where η ~ N(1, ½²).
 DensityModel negative_binomial(bool uses_each_count) {
   return {[](Random& r) -> JointDraw {
@@ -225,6 +238,9 @@ std::vector<Specimen> densities() {
       wrong("a constant with the wrong sign", unnamed("The mass is 1.7"), lkj_pair(-1)),
       valid_density("Student's law in the plane", student_plane(true)),
       wrong("one scale for each component", unnamed("does not agree"), student_plane(false)),
+      valid_density("a correlation of 0.15", correlated_pair(0.15)),
+      wrong("that correlation left out", unnamed("x and y, it has the wrong dependence"),
+            correlated_pair(0)),
       valid_density("a negative binomial with its gradient", negative_binomial(true)),
       wrong("a gradient that uses the first count for all", unnamed("the derivative in eta"),
             negative_binomial(false)),

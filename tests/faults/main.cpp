@@ -90,7 +90,7 @@ std::string judged_row(const Specimen& specimen, bool quick) {
     options.draws = 21'000;
   }
   if (quick && specimen.check == "density" && specimen.expected != Expected::fails) {
-    options.draws = 15'000;
+    options.draws = 30'000;
   }
   const Judgement judgement = specimen.judge(options);
   if (behaves(specimen, judgement, options)) return row(specimen, judgement);

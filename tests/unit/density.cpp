@@ -97,6 +97,13 @@ TEST(Density, ErrorsOfTheStatedSizesAreCaught) {
   EXPECT_EQ(verdict(stated.mean / 10, 1), Verdict::pass);
 }
 
+TEST(Density, APoleDoesNotInflateWhatAPassExcludes) {
+  const Judgement judgement = judge_density(
+      of_x([](const Vector& x) { return x[0] < 1 ? -0.98 * std::log(x[0]) : -infinity; }),
+      without_data([](Random& r) { return scalar(std::pow(r.uniform(), 50)); }), {}, briefly);
+  EXPECT_GT(judgement.cases[0].excludes.value().variance, 0.2);
+}
+
 TEST(Density, AFactorIsMeasuredInItsOwnForm) {
   const auto tilt = [](const std::string& name, const RealFunction& logp) {
     return judge_density([&](const Quantities& p,
@@ -144,7 +151,7 @@ TEST(Density, ANonlinearTieGivesNoPass) {
 TEST(Density, APassSaysWhatItLeavesOut) {
   const Simulator simulate = [](Random& r) -> JointDraw {
     const Vector x{{r.uniform() < 0.5 ? 0. : 1., r.normal(), r.uniform() < 0.5 ? 2 : r.normal()}};
-    return {{{"x", x}}, {{"y", Vector(x.head(2) + r.normal(2) / 100)}}};
+    return {{{"x", x}, {"one", 1}}, {{"y", Vector(x.head(2) + r.normal(2) / 100)}}};
   };
   const LogPosterior logp = [](const Quantities& params, const Quantities& data) {
     const Vector x = values_in(params, "x");
@@ -153,6 +160,7 @@ TEST(Density, APassSaysWhatItLeavesOut) {
   const std::string summary = judge_density(logp, simulate, {}, {.draws = 30'000}).summary;
   EXPECT_TRUE(contains(summary, "leaves out x[1],"));
   EXPECT_TRUE(contains(summary, "outweighs the prior of x[2], where"));
+  EXPECT_TRUE(contains(summary, "takes one as constant"));
   EXPECT_TRUE(contains(summary, "repeat in x[3] was"));
 }
 

@@ -33,6 +33,7 @@ class Density:
     logprior: Evaluate | None = None
     gradient: Differentiate | None = None
     first_index: int = 0
+    is_unconstrained: bool = False
     params: Params = field(default_factory=dict)  # of the last replicates
     data_sets: Sequence[Any] = ()
     varying: list[tuple[Path, NDArray[Any], Path]] = field(default_factory=list)
@@ -49,6 +50,7 @@ class Density:
         if request.op == "simulate":
             self.params, self.data_sets = self.simulate(rng, request.count)
             return {"params": self.params, "first_index": self.first_index,
+                    "unconstrained": self.is_unconstrained,
                     "shapes": {name: x.shape[1:] for name, x in self.params.items() if x.ndim > 1}}
         if request.op == "data":
             return {"names": self.name_varying_data()}

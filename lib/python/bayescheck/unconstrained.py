@@ -124,8 +124,9 @@ class Unconstrained:
     def check(self, options: Mapping[str, Any], is_own_simulator: bool = False,
               first_index: int = 0) -> Result:
         __tracebackhide__ = True
-        result = Density(self.simulate, self.evaluate, None,
-                         self.differentiate if self.gradient else None, first_index).check(options)
+        result = Density(self.simulate, self.evaluate, first_index=first_index,
+                         gradient=self.differentiate if self.gradient else None,
+                         is_unconstrained=True).check(options)
         if self.dropped:
             result["summary"] += (f" {self.dropped} of {self.drawn} simulations overflowed or "
                                   "rounded onto a boundary, and were left out.")

@@ -29,7 +29,7 @@ class Constant final : public Experiment {
  public:
   Constant(Subject& subject, Random& random) : subject_(subject), random_(random) {
     scores = {{"the constant"}};
-    cost = {.least = 16, .most = 256, .work = 3};
+    cost = subject.cost_of(1);
     plan = {.noun = "replicates", .first = 256, .enough = 20'000, .demanded = infinity};
   }
 

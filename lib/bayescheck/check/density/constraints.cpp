@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace bayescheck::judging::density {
@@ -24,6 +25,16 @@ bool holds_throughout(const Matrix& pilot, Index row, const Vector& factors, dou
   const double constant = quantile(rest, 0.5);
   return ((rest.array() - constant).abs() <= rounding * (sizes.array() + quantile(sizes, 0.5)))
       .all();
+}
+
+// Whether each value of a label goes only with atoms of the other, or only with none.
+bool indicates_atoms(const Coordinate& label, const Coordinate& other, const Matrix& pilot) {
+  std::map<double, bool> meanings;
+  for (const auto& draw : pilot.colwise()) {
+    const bool is_atom = other.is_atom(draw[other.row]);
+    if (meanings.try_emplace(draw[label.row], is_atom).first->second != is_atom) return false;
+  }
+  return 10 * std::ssize(meanings) < pilot.cols();
 }
 
 }  // namespace
@@ -74,6 +85,11 @@ std::vector<Coordinate> free_coordinates(const Matrix& pilot, bool has_floats, R
   for (Index i = 0; i < n; ++i) {
     if (!is_free[i]) continue;
     coordinates.emplace_back(i, pilot.row(i), has_floats, random).followers = followers[i];
+  }
+  for (Coordinate& c : coordinates) {
+    c.is_indicator = c.is_discrete() && std::ranges::any_of(coordinates, [&](const auto& other) {
+                       return other.has_atoms() && indicates_atoms(c, other, pilot);
+                     });
   }
   return coordinates;
 }

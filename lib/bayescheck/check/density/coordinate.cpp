@@ -96,7 +96,7 @@ std::optional<Coordinate::Place> Coordinate::within(Index segment, double x, dou
 }
 
 std::optional<Coordinate::Place> Coordinate::place_of(double value, Random& random) const {
-  if (knots_.empty() || is_atom(value)) return std::nullopt;
+  if (knots_.empty() || is_indicator || is_atom(value)) return std::nullopt;
   if (!labels_.empty() && !std::ranges::binary_search(labels_, value)) return std::nullopt;
   double x = labels_.empty() ? value : static_cast<double>(count_below(labels_, value));
   if (is_discrete()) x += random.uniform() - 0.5;

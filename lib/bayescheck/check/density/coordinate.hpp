@@ -44,6 +44,7 @@ class Coordinate {
   double centre = 0, width = 0;  ///< a robust mean and sd
   bool is_whole = false;
   bool is_binary = false;
+  bool is_indicator = false;  ///< it tells whether another lies on an atom, so it cannot move alone
   std::vector<Follower> followers;
 
  private:

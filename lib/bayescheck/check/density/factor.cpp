@@ -88,7 +88,7 @@ void measure_factor(Finding& finding, Inquiry& inquiry, Mover& mover,
     }
     picks = 0.25;
   }
-  Cost cost{.least = 16, .most = 256, .work = 2 + 2 * chances.cwiseMin(1).sum()};
+  Cost cost = mover.subject.cost_of(2 * chances.cwiseMin(1).sum());
   std::vector<Move> moves;
   const auto request = [&](Index count) {
     const auto drawn = mover.draw(count, inquiry.random, [&](Index /*replicate*/, Index c) {

@@ -62,7 +62,8 @@ Requests remote_requests(const Program& program) {
     ask("simulate", {{"seed", &seed}, {"count", &count}},
         {{"params", &reply.params},
          {"shapes", &reply.shapes, "", omissible},
-         {"first_index", &reply.first_index, "", omissible}});
+         {"first_index", &reply.first_index, "", omissible},
+         {"unconstrained", &reply.is_unconstrained, "", omissible}});
     return reply;
   };
   const auto evaluate = [=](Function function, const Points& points) {

@@ -11,7 +11,8 @@ Aspects Move::g() const {
 
 std::variant<std::vector<Move>, Fail> Mover::draw(Index count, Random& random,
                                                   const std::function<bool(Index, Index)>& picks) {
-  constexpr double aim = 0.25;       // for the mean of σ(r), which tiny steps make ½
+  // For the mean of σ(r). Long steps suit the widest posteriors, which tell the most.
+  constexpr double aim = 0.14;
   constexpr double leaps = 1.0 / 8;  // the share of the steps that compare distant modes
   Points points = subject.simulate(random, count);
   std::vector<Move> moves;

@@ -35,6 +35,15 @@ std::vector<Group> groups_of(const Subject& subject) {
   return groups;
 }
 
+// Among many, only neighbours.
+std::vector<std::pair<Index, Index>> pairs_among(Index count) {
+  std::vector<std::pair<Index, Index>> pairs;
+  for (Index b = 1; b < count; ++b) {
+    for (Index a = count > 16 ? b - 1 : 0; a < b; ++a) pairs.emplace_back(a, b);
+  }
+  return pairs;
+}
+
 const char* in_words(Index aspect, bool is_positive) {
   if (aspect == location) return is_positive ? "favours high values" : "favours low values";
   if (aspect == spread) return is_positive ? "favours extreme values" : "favours central values";
@@ -50,6 +59,7 @@ class Moves final : public Experiment {
         random_(random),
         has_prior_case_(has_prior_case),
         groups_(groups_of(subject)),
+        pairs_(pairs_among(std::ssize(subject.coordinates))),
         responses_(subject.coordinates.size()),
         attention_(std::ssize(responses_), aspects) {
     for (const Group& group : groups_) {
@@ -60,7 +70,11 @@ class Moves final : public Experiment {
                           .error = aspect == location ? Error::shift : Error::variance});
       }
     }
-    cost = {.least = 16, .most = 256, .work = 2 + 2 * attention_.usual_picks()};
+    for (const auto& [a, b] : pairs_) {
+      scores.push_back(
+          {.name = groups_[a].name + " and " + groups_[b].name, .weight = 0.25, .tier = 2});
+    }
+    cost = subject.cost_of(2 * attention_.usual_picks());
     plan = {.noun = "replicates", .first = 64, .enough = is_prior() ? 10'000 : 20'000};
     if (is_prior()) plan.demanded = infinity;  // a pass speaks of the posterior
   }
@@ -96,16 +110,19 @@ class Moves final : public Experiment {
       const Vector counts = picked(groups_[k].members, Eigen::seq(0, count - 1)).colwise().sum();
       own *= counts.cwiseMax(1).cwiseInverse().asDiagonal();
     }
+    score_pairs(values);
     attention_.learn(values);
     return values;
   }
 
   Fail describe(const Evidence& evidence) override {
     const Index first = evidence.suspects()[0];
+    const Index first_pair = aspects * std::ssize(groups_);
     std::vector<Group> suspects;
     Names others;
     bool may_be_tied = false;
     for (const Index score : evidence.suspects()) {
+      if (score >= first_pair) continue;
       may_be_tied =
           may_be_tied || (score % aspects == sharpness && evidence.test().mean(score) < 0);
       const Group& group = groups_[score / aspects];
@@ -113,13 +130,16 @@ class Moves final : public Experiment {
       if (!suspects.empty() && group.members.size() == 1) others.push_back(group.name);
       suspects.push_back(group);
     }
-    const std::string& name = suspects[0].name;
+    const std::string& name = evidence.name(first);
     Finding finding{"the density of " + name, not_a_number, not_a_number,
                     fmt::format("{} does not agree with the simulator, as {} evaluations show. In "
                                 "{}, it {}.",
                                 name_of(mover_.function), mover_.subject.evaluations, name,
-                                in_words(first % aspects, evidence.test().mean(first) > 0))};
+                                first >= first_pair
+                                    ? "has the wrong dependence"
+                                    : in_words(first % aspects, evidence.test().mean(first) > 0))};
     if (!is_prior()) mover_.subject.excuse_rounding(finding);
+    if (suspects.empty()) return {finding};
     if (!others.empty()) add_sentence(finding, "It is off in " + in_short(others) + " too.");
     return {finding, [this, suspects, may_be_tied](Finding& found, Inquiry& inquiry) {
               measure_factor(found, inquiry, mover_, suspects);
@@ -139,10 +159,11 @@ class Moves final : public Experiment {
       const Coordinate& coordinate = mover_.subject.coordinates[c];
       const Response& response = responses_[c];
       const std::string& name = groups_[c].name;
-      const bool is_fixed = coordinate.is_discrete() && response.accepted < response.moves / 20;
+      const bool is_fixed = coordinate.is_indicator ||
+                            (coordinate.is_discrete() && response.accepted < response.moves / 20);
       set_effects(c, is_fixed || is_prior() ? 0 : count);
       if (is_fixed) fixed.push_back(name);
-      if (response.moves == 0 || (!is_fixed && response.to_shift < response.moves / 1000)) {
+      if (!is_fixed && response.to_shift <= response.moves / 1000) {
         stuck.push_back(name);
       }
       if (coordinate.has_atoms()) with_atoms.push_back(name);
@@ -168,7 +189,10 @@ class Moves final : public Experiment {
           "The other parameters outweigh the prior of {}, where one twice too wide could pass.");
       return pass;
     }
-    mention(fixed, "That leaves out {}, which the rest all but determines.");
+    mention(fixed, "That leaves out {}, whose value is all but certain given the rest.");
+    mention(
+        mover_.subject.constrained(),
+        "It takes {} as constant, or as linear in the others, since the simulator draws it so.");
     mention(with_atoms, "The weight of the values that repeat in {} was not tested.");
     mention(swamped, "The rest of the model outweighs the prior of {}, where one twice too wide "
                      "could pass; a smaller data set, or logprior, may show it.");
@@ -180,22 +204,37 @@ class Moves final : public Experiment {
  private:
   [[nodiscard]] bool is_prior() const { return mover_.function == Function::logprior; }
 
+  // The score of one's location, times the place of the other, which does not move.
+  void score_pairs(Matrix& values) const {
+    const auto moved_beside = [&](Index moved, Index still) -> Vector {
+      const Coordinate& c = mover_.subject.coordinates[still];
+      const auto gaps = mover_.subject.replicates.row(c.row).array() - c.centre;
+      return values.row(aspects * moved + location).array() * (gaps / (c.width + 1e-300)).tanh();
+    };
+    for (Index row = aspects * std::ssize(groups_); const auto& [a, b] : pairs_) {
+      values.row(row++) = (moved_beside(a, b) + moved_beside(b, a)) / 2;
+    }
+  }
+
   // A stretch by v in variance is the power 1 − v of a normal law, and 1 − v/2 of a Laplace law.
+  // Near a pole a power does far more, so no law counts as more sensitive than a normal one.
   void set_effects(Index c, double count) {
     scores[aspects * c + location].effect = scores[aspects * c + sharpness].effect = nullptr;
     if (count == 0) return;
     scores[aspects * c + location].effect = [slope = responses_[c].to_shift / count](double shift) {
       return slope * std::tanh(shift);
     };
-    scores[aspects * c + sharpness].effect = [slope = responses_[c].to_power / count](double v) {
-      return slope * (1 - 1 / std::sqrt(1 + v));
-    };
+    scores[aspects * c + sharpness].effect =
+        [slope = std::min(responses_[c].to_power, 0.4 * responses_[c].to_shift) / count](double v) {
+          return slope * (1 - 1 / std::sqrt(1 + v));
+        };
   }
 
   Mover mover_;
   Random& random_;
   bool has_prior_case_;
   std::vector<Group> groups_;
+  std::vector<std::pair<Index, Index>> pairs_;
   std::vector<Response> responses_;
   Attention attention_;
 };

@@ -11,7 +11,8 @@ namespace {
 
 // Labels are not taken beyond their set, nor a count below 0, where an index would wrap around.
 bool may_cross(const Coordinate& c, bool is_upper) {
-  return !c.is_discrete() || (c.is_whole && !c.is_binary && (is_upper || c.range.lowest != 0));
+  return !c.is_discrete() ||
+         (c.is_whole && !c.is_binary && !c.is_indicator && (is_upper || c.range.lowest != 0));
 }
 
 // Half of the time it is 0, if that lies beyond the edge: a scale may count only by its square.
@@ -27,7 +28,7 @@ class Reflections final : public Experiment {
       : subject_(subject), random_(random), attention_(std::ssize(subject.coordinates), 2) {
     for (const Coordinate& c : subject.coordinates)
       scores.insert(scores.end(), 2, {subject.name(c)});
-    cost = {.least = 16, .most = 256, .work = 2 + attention_.usual_picks()};
+    cost = subject.cost_of(attention_.usual_picks());
     plan = {.noun = "replicates", .first = 64, .enough = 4096, .demanded = infinity};
   }
 

@@ -36,6 +36,7 @@ Points Subject::simulate(Random& random, Index count) {
                                 "data set",
                                 layout_->rows(), most_parameters));
   }
+  is_unconstrained_ = reply.is_unconstrained;
   replicates = layout_->simulated(reply.params, count, "params");
   Points points;
   for (Index j = 0; j < count; ++j) points.add(j);
@@ -95,6 +96,13 @@ std::optional<Fail> Subject::flaw_in(Function function, const Vector& values) {
                            complaint.empty() ? "" : " (" + complaint + ")")}};
 }
 
+Names Subject::constrained() const {
+  Names names = layout().names;
+  for (const Coordinate& c : coordinates) names[c.row].clear();
+  std::erase(names, "");
+  return names;
+}
+
 Matrix Subject::draw_pilot(Random& random, Budget& budget) {
   Cost cost{.least = 64, .most = 256};
   Matrix pilot;
@@ -116,32 +124,31 @@ Matrix Subject::draw_pilot(Random& random, Budget& budget) {
   return pilot;
 }
 
-// Each round tries harder on those that have had no effect yet; the last goes beyond their ranges.
 void Subject::refuse_idle_parameters(const Vector& base) {
-  std::vector<const Coordinate*> idle;
-  for (const Coordinate& c : coordinates) idle.push_back(&c);
-  for (const auto& [count, beyond] : {std::pair(2, 0), {64, 0}, {2, 1}}) {
+  // So many replicates, each with the coordinate at both ends of its range, or beyond them.
+  const auto add_ends = [&](Points& points, const Coordinate& c, Index count, double beyond) {
+    const double margin = beyond * (c.range.highest - c.range.lowest);
+    for (const double value : {c.range.lowest - margin, c.range.highest + margin}) {
+      for (Index j = 0; j < count; ++j) move(points, j, c, value);
+    }
+  };
+  const auto is_idle = [&](const Coordinate& c, Index count, double beyond) {
     Points points;
-    for (const Coordinate* c : idle) {
-      const double margin = beyond * (c->range.highest - c->range.lowest);
-      for (Index j = 0; j < count; ++j) {
-        move(points, j, *c, c->range.lowest - margin);
-        move(points, j, *c, c->range.highest + margin);
-      }
+    add_ends(points, c, count, beyond);
+    return evaluate(Function::logp, points) == base.head(count).replicate(2, 1);
+  };
+  Points points;
+  for (const Coordinate& c : coordinates) add_ends(points, c, 1, 0);
+  const Eigen::ArrayXd ends = evaluate(Function::logp, points);
+  for (Index k = 0; k < std::ssize(coordinates); ++k) {
+    const Coordinate& c = coordinates[k];
+    if ((ends.segment<2>(2 * k) == base[0]).all() && is_idle(c, 64, 0) && is_idle(c, 2, 1)) {
+      throw Malformed(
+          name(c) +
+          " never changes logp, even outside its range. If it is derived from "
+          "other parameters, leave it out of params. If it has a flat prior, give −inf beyond it");
     }
-    const Vector values = evaluate(Function::logp, points);
-    std::vector<const Coordinate*> still;
-    for (Index k = 0; k < std::ssize(idle); ++k) {
-      const auto own = values.segment(2 * k * count, 2 * count).reshaped(2, count);
-      if (own == base.head(count).transpose().replicate(2, 1)) still.push_back(idle[k]);
-    }
-    idle = still;
   }
-  if (idle.empty()) return;
-  throw Malformed(
-      name(*idle[0]) +
-      " never changes logp, even outside its range. If it is derived from other "
-      "parameters, leave it out of params. If it has a flat prior, give −inf beyond it");
 }
 
 // Those, and the rows of a correlation's Cholesky factor, have a linear constraint on their
@@ -208,6 +215,10 @@ void Subject::prepare(Trial& trial) {
   coordinates = free_coordinates(pilot, has_floats, random);
   if (coordinates.empty()) {
     throw Doubt("every replicate has the same parameters. Draw them afresh from the prior");
+  }
+  if (is_unconstrained_ && !constrained().empty()) {
+    throw Malformed("the simulator draws " + in_short(constrained()) +
+                    " as constant, or as linear in other parameters, but the model does not");
   }
   refuse_unit_vectors(pilot, random);
   centre_ = (pilot / static_cast<double>(pilot.cols())).rowwise().sum();

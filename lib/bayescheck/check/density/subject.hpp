@@ -35,7 +35,8 @@ inline const char* name_of(Function function) {
 
 struct Simulated {
   Quantities params, shapes{};
-  Index first_index = 0;  ///< of an array that has a shape
+  Index first_index = 0;          ///< of an array that has a shape
+  bool is_unconstrained = false;  ///< then any constraint is a fault of the simulator
 };
 
 struct Evaluated {
@@ -75,6 +76,11 @@ class Subject {
   /// Throws Doubt if logp is so ill-conditioned that rounding may explain a failure.
   void excuse_rounding(const Finding& finding) const;
 
+  /// Of a replicate, which is simulated and evaluated, and has so many more points.
+  [[nodiscard]] Cost cost_of(double points) const {
+    return {.least = 16, .most = replicates.rows() > 500 ? 64 : 256, .work = 2 + points};
+  }
+  [[nodiscard]] Names constrained() const;  ///< the parameters that are no coordinates
   [[nodiscard]] const Layout& layout() const { return layout_.value(); }
   [[nodiscard]] const std::string& name(const Coordinate& c) const { return layout().names[c.row]; }
 
@@ -93,6 +99,7 @@ class Subject {
   std::uint64_t seed_;
   std::optional<Layout> layout_;
   Vector centre_;  // of the pilot, so within any convex support
+  bool is_unconstrained_ = false;
   std::string complaint_;
   double unstable_share_ = 0;
 };

@@ -86,6 +86,18 @@ TEST(Manual, Matchers) {
   EXPECT_THAT(my_filter, IsFilterOf(level));
 }
 
+TEST(Manual, Density) {
+  const Simulator simulate = [](Random& random) {
+    const double x = random.normal();
+    return JointDraw{.params = {{"x", x}}, .data = {{"y", x + random.normal()}}};
+  };
+  const LogPosterior my_logp = [](const Quantities& params, const Quantities& data) {
+    const double x = number_in(params, "x");
+    return -square(x) / 2 - square(number_in(data, "y") - x) / 2;
+  };
+  EXPECT_THAT(my_logp, IsDensityOf(simulate));
+}
+
 TEST(Manual, OwnModels) {
   const ModelKernel my_kernel = [](Random& random, Index steps) {
     double x = random.normal();

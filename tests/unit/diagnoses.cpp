@@ -151,6 +151,16 @@ TEST(Diagnosis, BlamesTheRoundingOfTheLargestMember) {
       "the replies are rounded"));
 }
 
+// Four members cannot give as much evidence as 200 do, in the most updates that they may have.
+TEST(Diagnosis, BlamesNoLargeEnsembleForWhatSmallOnesCouldHide) {
+  const Analysis only_if_large = [](AnalysisProblem problem) {
+    if (problem.members.cols() == 200) problem.y.array() += 0.03;
+    return subjects::stochastic_ensemble(problem);
+  };
+  EXPECT_TRUE(contains(judge_ensemble(only_if_large, EnsembleKind::stochastic).summary,
+                       "200 members; simpler problems gave too little evidence"));
+}
+
 TEST(Diagnosis, GivesATiltOnlyIfItHasThatShape) {
   const auto tilt_under = [](const RealFunction& extra) {
     const Kernel walk = [&](const Vector& x, Random& random) {

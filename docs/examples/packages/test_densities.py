@@ -135,6 +135,13 @@ def test_what_does_not_fit_is_named(check, params, data, pattern):
         check(changed(simulate_counts, params, data))
 
 
+def test_pymc_rounds_no_data_and_leaves_the_model_as_it_was():
+    model = pymc_counts()
+    with raising("counts holds integers", ValueError):
+        bayescheck.pymc.check(model, changed(simulate_counts, data={"counts": np.full(10, 0.5)}))
+    assert np.all(model["exposure"].get_value() == 1)
+
+
 def test_pymc_with_an_angle_a_simplex_and_a_bound_that_is_a_parameter():
     with pm.Model() as model:
         top = pm.HalfNormal("top")

@@ -1,5 +1,6 @@
 """The check of a log-density against its simulator. The data never leave this process."""
 
+import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .data import Path, each_array, has_overflowed, joined, leaves, name_of, replaced, separated, snapshot
+from .data import (Path, each_array, has_overflowed, joined, leaves, name_of, replaced, separated,
+                   snapshot)
 from .models import LogLikelihood, LogPrior, Params, Simulate, copied, simulated, stacked
 from .problem import Problem, Random
 from .program import Result, run
@@ -80,17 +82,16 @@ class Density:
             data_sets.append(self.swapped(which[point], *self.varying[datum]))
             which[point] = len(data_sets) - 1
         given, errors = function(self.edited_points(request), data_sets, which)
-        values = np.asarray(given, float)
+        values = np.asarray(given, float).ravel()
         if values.size != len(which):
             raise ValueError(f"{request.op} must give one number for each point: add up its terms")
         own = np.setdiff1d(range(len(which)), [*request.edited, *request.get("swapped", ())])
-        if any(has_overflowed(data_sets[which[point]])
-               for point in own[~np.isfinite(values.ravel()[own])]):
+        if any(has_overflowed(data_sets[k]) for k in which[own[~np.isfinite(values[own])]]):
             raise OverflowError("the simulator's data overflow. Use a narrower prior")
         raised = [errors[point] for point in own if point in errors]
         if len(raised) == len(own) > 1:
             raise raised[0]
-        return {"values": np.where(np.isfinite(values), values, None).ravel().tolist(),
+        return {"values": [x if math.isfinite(x) else None for x in values.tolist()],
                 "complaint": repr(raised[0]) if raised else None}
 
     def name_varying_data(self) -> list[str]:
@@ -100,8 +101,8 @@ class Density:
             if any(path not in own or own[path].shape != first.shape for own in all_leaves):
                 continue
             values = np.array([own[path] for own in all_leaves])
-            for index in map(tuple, np.argwhere(np.fmax.reduce(values) > np.fmin.reduce(values))):
-                self.varying.append((path, values, index))
+            for index in np.argwhere(np.fmax.reduce(values) > np.fmin.reduce(values)).tolist():
+                self.varying.append((path, values, tuple(index)))
                 place = f"[{', '.join(str(k + self.first_index) for k in index)}]" if index else ""
                 names.append(name_of(path) + place)
         return names
@@ -128,7 +129,8 @@ def draws_of(simulate: Simulate, rng: Random, count: int) -> tuple[Params, list[
 def singly(function: LogLikelihood) -> Evaluate:
     def evaluate(points: Params, data_sets: Sequence[Any], which: Indices) -> tuple[Any, Errors]:
         __tracebackhide__ = True
-        values, errors = [], {}
+        values = []
+        errors: Errors = {}
         for k, (data_set, *point) in enumerate(zip(which.tolist(), *points.values())):
             try:
                 values.append(function(dict(zip(points, point)), data_sets[data_set]))
@@ -146,7 +148,8 @@ def in_batches(function: LogLikelihood) -> Evaluate:
     def evaluate(points: Params, data_sets: Sequence[Any], which: Indices) -> tuple[Any, Errors]:
         __tracebackhide__ = True
         data = joined(data_sets)
-        values, errors = np.full(len(which), np.nan), {}
+        values = np.full(len(which), np.nan)
+        errors: Errors = {}
 
         def fill(some: Indices) -> None:
             __tracebackhide__ = True
@@ -199,6 +202,8 @@ def check_density(simulate: Simulate, logp: LogLikelihood, logprior: LogPrior | 
                 if x.dtype.kind != "f"} | given
 
     evaluator = in_batches if batch else singly
-    return Density(simulate_many, evaluator(logp),
-                   evaluator(lambda params, _: logprior(params)) if logprior else None,
-                   differentiate if gradient else None).check(options)
+    density = Density(simulate_many, evaluator(logp), gradient=differentiate if gradient else None)
+    if logprior:
+        prior = logprior
+        density.logprior = evaluator(lambda params, _: prior(params))
+    return density.check(options)

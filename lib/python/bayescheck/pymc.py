@@ -75,6 +75,8 @@ class PymcModel:
                 self.containers[name].set_value(np.asarray(x, self.containers[name].dtype))
         for name, x in given.items():
             require_shape(name, np.shape(x), as_tensor(self.model[name]).shape.eval())
+            if self.model[name].dtype.startswith("int") and np.any(x % 1 != 0):
+                raise ValueError(f"{name} holds integers in the model, but not in the simulator")
 
     @cached_property
     def to_free(self) -> Any:

@@ -1,4 +1,4 @@
-"""Checks a Stan model against your simulator. It needs CmdStan, in the folder that CMDSTAN names."""
+"""Checks a Stan model against your simulator. It needs CmdStan, in the folder $CMDSTAN."""
 
 import fcntl
 import hashlib
@@ -6,6 +6,7 @@ import json
 import os
 import re
 import subprocess
+import tempfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -50,7 +51,9 @@ def compiled(file: Path) -> tuple[Path, list[str]]:
     cmdstan = find_cmdstan()
     stanc = cmdstan / "bin" / "stanc", f"--include-paths={file.parent}", file
     parameters = json.loads(output_of(*stanc, "--info")[0])["parameters"]
-    code = output_of(*stanc, "--name=model", "--filename-in-msg=the model", "--o=/dev/stdout")[0]
+    with tempfile.NamedTemporaryFile(suffix=".hpp") as translation:
+        output_of(*stanc, "--name=model", "--filename-in-msg=the model", f"--o={translation.name}")
+        code = Path(translation.name).read_bytes()
     if found := re.search(rb"(\w+) =\s*in__.template read_constrain_unit_vector", code):
         raise ValueError(f"{found[1].decode()} is a unit_vector, whose length is a redundant "
                          "coordinate. Use angles, or divide a normal vector by its length")
@@ -61,11 +64,10 @@ def compiled(file: Path) -> tuple[Path, list[str]]:
     program = folder / digest(code)
     with open(folder / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        for source, text in (folder / DRIVER.name, DRIVER.read_bytes()), (
-                program.with_suffix(".hpp"), code):
-            if not source.exists():
-                source.write_bytes(text)
+        if not (folder / DRIVER.name).exists():  # make puts its object beside it
+            (folder / DRIVER.name).write_bytes(DRIVER.read_bytes())
         if not program.exists():
+            program.with_suffix(".hpp").write_bytes(code)
             output_of("make", "-j2", "-C", cmdstan, "O=1", "PRECOMPILED_HEADERS=false",
                       f"CMDSTAN_MAIN={folder / DRIVER.name}", program)
     return program, list(parameters)
@@ -99,8 +101,8 @@ class StanModel:
         names = self.ask("names", [line_of(data)])[0].decode().split()
         for name, size in Counter(name.split(".")[0] for name in names).items():
             flat, shape = np.arange(self.size, self.size + size), params[name].shape[1:]
-            layouts = [flat.reshape(shape, order=order) for order in ("C", "F")
-                       if size == np.prod(shape)]
+            layouts = ([flat.reshape(shape), flat.reshape(shape, order="F")]
+                       if size == np.prod(shape) else [])
             self.columns[name] = next((columns for columns in layouts
                                        if scale_of(params[name], table[:, columns])), flat)
             self.size += size
@@ -126,8 +128,9 @@ class StanModel:
         numbers, errors = self.ask(task, (
             line_of(data_sets[k]) + b"%d\n" % len(own) + own.tobytes()
             for k, own in zip(used, np.split(table[order], starts[1:]))))
+        raised = re.findall(r"(?m)^(\d+) (.*)", errors)
         return (np.frombuffer(numbers).reshape(len(which), -1)[np.argsort(order)],
-                {order[int(k)]: ValueError(why) for k, why in re.findall(r"(?m)^(\d+) (.*)", errors)})
+                {order[int(k)]: ValueError(why) for k, why in raised})
 
     def logp(self, points: Params, data_sets: Sequence[Any], which: Indices) -> tuple[Any, Errors]:
         return self.at("logp", points, data_sets, which)

@@ -110,7 +110,7 @@ void measure_factor(Finding& finding, Inquiry& inquiry, Mover& mover,
   Finding first = finding;
   measure_tilt(first, most, grow, true);
   if (!first.tilt) return;
-  least = most / 2;
+  least = most / 4;
   measure_tilt(finding, most, grow, true);
 }
 

@@ -62,7 +62,13 @@ Terms factor_terms(const std::vector<Move>& moves, const std::vector<Group>& gro
   const Array none = Array::Zero(std::ssize(moves));
   Eigen::Array<double, aspects, Eigen::Dynamic> g(aspects, none.size());
   for (Index k = 0; k < none.size(); ++k) g.col(k) = moves[k].g();
-  for (const auto& row : g.rowwise()) terms.push_back({"", none, row});
+  const Array is_first = Array::NullaryExpr(none.size(), [&](Index k) {
+    return std::ranges::binary_search(groups[0].members, moves[k].coordinate) ? 1.0 : 0.0;
+  });
+  for (const auto& row : g.rowwise()) {  // for the first suspect, and apart for the others
+    terms.push_back({"", none, row.transpose() * is_first});
+    terms.push_back({"", none, row.transpose() * (1 - is_first)});
+  }
   terms.push_back({known_log_odds, none,
                    Array::NullaryExpr(none.size(), [&](Index k) { return moves[k].log_odds(); })});
   return terms;
@@ -86,7 +92,7 @@ void measure_factor(Finding& finding, Inquiry& inquiry, Mover& mover,
     for (const Index c : group.members) {
       chances[c] = std::max(chances[c], picks / static_cast<double>(group.members.size()));
     }
-    picks = 0.25;
+    picks = 0.5;
   }
   Cost cost = mover.subject.cost_of(2 * chances.cwiseMin(1).sum());
   std::vector<Move> moves;

@@ -103,8 +103,8 @@ def control(path):
 def run(pool, count, seed, folders, chosen):
     """A header counts if only one batch compiles it; the others hold declarations."""
     paths = [path for path, sources in users().items()
-             if path.relative_to(LIBRARY).parts[0] in folders and path.exists()
-             and len(sources) == 1]
+             if any(path.is_relative_to(LIBRARY / folder) for folder in folders)
+             and path.exists() and len(sources) == 1]
     orders = [shuffled(paths, operator, seed) for operator in OPERATORS]
     sample = [orders[k % len(orders)][k // len(orders) * TRIES:][:TRIES] for k in range(count)]
     unbroken = None if chosen else pool.submit(control, paths[0])

@@ -68,8 +68,9 @@ def main():
     parser.add_argument("--random", type=int, metavar="N",
                         help="try N blind faults, in place of those in mutations.txt")
     parser.add_argument("--seed", type=int, default=1, help="chooses the blind faults")
-    parser.add_argument("--folders", nargs="+", choices=blind.FOLDERS, default=blind.FOLDERS,
-                        help="where the blind faults go")
+    parser.add_argument("--folders", nargs="+", default=blind.FOLDERS, metavar="FOLDER",
+                        choices=[*blind.FOLDERS, *blind.GATES],
+                        help="where the blind faults go, such as stats or check/density")
     given = parser.parse_args()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         if given.random is None:

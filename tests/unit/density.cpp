@@ -41,6 +41,13 @@ TEST(Density, TheMapToTheNormalScaleHasTheSlopeThatItStates) {
   }
 }
 
+TEST(Density, NothingMovesFromTheUsualAtomsOrAmongAtomsAlone) {
+  Random random(1);
+  const Coordinate c(0, random.normal(1000), false, random);
+  EXPECT_FALSE(c.place_of(0, random) || c.place_of(1, random) || c.place_of(-1, random));
+  EXPECT_FALSE(Coordinate(0, Vector{{0, 0.5, 0.5, 0.5}}, false, random).place_at(0));
+}
+
 TEST(Density, AGridIsDiscreteAndARareSlabIsNot) {
   Random random(1);
   const Vector x = random.normal(1000);
@@ -125,6 +132,51 @@ TEST(Density, AFactorIsMeasuredInItsOwnForm) {
   EXPECT_CLOSE(odds.coefficient, -1, 0.1);
 }
 
+TEST(Density, AFactorMustExplainEveryParameterAndTakesBoundedWork) {
+  const auto judged = [](double other_precision) {
+    return judge_density(of_x([=](const Vector& x) {
+                           return x[0] - (square(x[0]) + other_precision * square(x[1])) / 2;
+                         }),
+                         without_data([](Random& r) { return r.normal(2); }));
+  };
+  const Judgement one_fault = judged(1);
+  EXPECT_EQ(one_fault.findings.at(0).tilt.value().term, "x[1]");
+  EXPECT_LT(one_fault.draws, 20'000);
+  EXPECT_FALSE(judged(1.4).findings.at(0).tilt);
+}
+
+TEST(Density, ABoundThatIsMissingOnOneSideIsFound) {
+  const auto finding = [](const Simulator& simulate, const LogPosterior& logp) {
+    return judge_density(logp, simulate, {}, briefly).findings.at(0).check;
+  };
+  EXPECT_EQ(
+      finding(without_data([](Random& r) { return scalar(std::ceil(-std::log(r.uniform()))); }),
+              of_x([](const Vector& x) { return x[0] < 0 ? -infinity : -x[0]; })),
+      "the mass at x < 1");
+  EXPECT_EQ(finding(without_data([](Random& r) { return scalar(r.uniform() + 0.9999); }),
+                    of_x([](const Vector& x) { return x[0] < 0.9999 ? -infinity : 0; })),
+            "the mass at x > 2");
+}
+
+TEST(Density, ATotalMassOfTheStatedSizeIsCaught) {
+  const auto judged = [](double mass, std::uint64_t seed) {
+    const Simulator simulate = [](Random& r) -> JointDraw {
+      const double y = 2 * r.normal();
+      return {{{"x", y + r.normal()}}, {{"y", y}}};
+    };
+    const LogPosterior logp = [=](const Quantities& params, const Quantities& data) {
+      return std::log(mass / std::sqrt(2 * std::numbers::pi)) -
+             square(number_in(params, "x") - number_in(data, "y")) / 2;
+    };
+    return judge_density(logp, simulate, {}, {.seed = seed, .with = {"normalised"}});
+  };
+  const std::string stated = judged(1, 1).cases.back().also_excludes;
+  const double share = std::stod(stated.substr(stated.find("by ") + 3)) / 100;
+  for (std::uint64_t seed = 2; seed < 8; ++seed) {
+    EXPECT_EQ(judged(1 + share, seed).verdict, Verdict::fail);
+  }
+}
+
 TEST(Density, ASmallErrorInAWholeListIsPooled) {
   const Judgement judgement =
       judge_density(of_x([](const Vector& x) { return -(x.array() - 0.1).square().sum() / 2; }),
@@ -173,6 +225,11 @@ TEST(Density, RoundingThatSwampsADensityIsNoFailure) {
     return -square(1e15 * (number_in(data, "y") - number_in(params, "x")));
   };
   EXPECT_EQ(judge_density(logp, simulate, {}, briefly).verdict, Verdict::inconclusive);
+  const auto gradient = [](const Quantities& /*params*/, const Quantities& /*data*/) {
+    return Quantities{{"x", not_a_number}};
+  };
+  EXPECT_TRUE(contains(judge_density(logp, simulate, {.gradient = gradient}, briefly).summary,
+                       "the derivative in x is off. But"));
 }
 
 TEST(Density, AMirrorImageOfAScaleIsFound) {

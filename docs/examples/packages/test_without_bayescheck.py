@@ -11,6 +11,7 @@ import pykalman
 import pymc as pm
 import pytest
 from filterpy import kalman, monte_carlo
+from numpyro.distributions import ZeroSumNormal
 from numpyro.infer import AIES, ESS, MCMC
 from pytest import approx
 from scipy import stats
@@ -126,3 +127,9 @@ def test_scipy_wraps_its_draws_but_not_its_densities():
     shifted = stats.wrapcauchy(0.3, loc=-2.8)
     assert np.mean(shifted.pdf(shifted.rvs(10**5, random_state=1)) == 0) == approx(0.47, abs=0.01)
     assert stats.vonmises(4).pdf(2 * np.pi) == approx(stats.vonmises(4).pdf(0))
+
+
+def test_numpyro_zero_sum_normal_is_by_area():
+    """The first of two has the variance ½."""
+    density = np.exp(ZeroSumNormal(1.0, (2,)).log_prob(np.zeros(2)))
+    assert density == approx(stats.norm(0, 0.5**0.5).pdf(0) / 2**0.5)

@@ -52,6 +52,7 @@ class Constant final : public Experiment {
       add_sentence(finding, "That is as a density of the free numbers, without the last that each "
                             "constraint fixes, and not by area on the constraint's surface.");
     }
+    subject_.excuse_rounding(finding);
     return {finding, std::bind_front(&Constant::measure, this)};
   }
 

@@ -104,12 +104,13 @@ Outcome compare_gradient(Subject& subject, Trial& trial) {
     if (!slope.is_wrong() && std::isfinite(slope.claimed)) continue;
     const std::string& name = subject.name(subject.coordinates[slope.coordinate]);
     if (std::exchange(wrong, &slope) == nullptr) continue;  // one may lie on a kink, by chance
-    return Fail{
-        {"the derivative in " + name, slope.measured, slope.claimed,
-         fmt::format(
-             "The gradient does not agree with differences of logp, as at {} = {}.", name,
-             to_text(subject.replicates(subject.coordinates[slope.coordinate].row, slope.replicate),
-                     6))}};
+    const Index row = subject.coordinates[slope.coordinate].row;
+    const Finding finding{
+        "the derivative in " + name, slope.measured, slope.claimed,
+        fmt::format("The gradient does not agree with differences of logp, as at {} = {}.", name,
+                    to_text(subject.replicates(row, slope.replicate), 6))};
+    subject.excuse_rounding(finding);
+    return Fail{finding};
   }
   Index weakest = 0;
   if (wrong != nullptr || (2 * agreed - asked).minCoeff(&weakest) < 0) {

@@ -44,7 +44,7 @@ struct JudgeOptions {
   Clock clock = steady_seconds;     ///< that those two are measured by; a test may script it
 };
 
-/// A kernel keeps the right target times exp(coefficient · term).
+/// A kernel's target, or a density, is the right one times exp(coefficient · term).
 struct Tilt {
   std::string term;  ///< such as "loglik", "logprior", "x1", "x1^2" or "log x1"
   double coefficient;

@@ -7,6 +7,7 @@ import re
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import jax
@@ -86,7 +87,8 @@ def main(seeds=10):
             texts, times = zip(*(timed(lambda: bayescheck.stan.check(file, simulate, seed=k + 1))
                                  for k in range(seeds)))
         counts = [int(n) for text in texts for n in re.findall(r"as (\d+) evaluations", text)]
-        print(f"{name}: {len(counts)} of {seeds} fail, after {np.median(counts or [0]):.0f} "
+        verdicts = dict(Counter(text.split(":")[0] for text in texts))
+        print(f"{name}: {verdicts}, after {np.median(counts or [0]):.0f} "
               f"evaluations (at most {max(counts, default=0)}), and "
               f"{sum('the factor' in text for text in texts)} measure it; {np.median(times):.1f} s "
               f"(the first {times[0]:.0f} s, the slowest other {max(times[1:]):.1f} s)\n"

@@ -1,6 +1,6 @@
 #include "support.hpp"
-#include <bayescheck/check/density/attention.hpp>
-#include <bayescheck/check/density/coordinate.hpp>
+#include <bayescheck/check/density/detail/attention.hpp>
+#include <bayescheck/check/density/detail/coordinate.hpp>
 #include <bayescheck/suite/matchers.hpp>
 
 #include <numbers>

@@ -1,6 +1,6 @@
 // C++ functions in place of a program.
 
-#include "subject.hpp"
+#include "detail/subject.hpp"
 
 #include <fmt/format.h>
 

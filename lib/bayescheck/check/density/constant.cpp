@@ -1,7 +1,7 @@
 // Is p normalised? Take x from the simulator, and x' from the known law q under which each z is
 // N(0, 1). Then q(x)/(p(x) + q(x)) and p(x')/(p(x') + q(x')) both have the mean ∫pq/(p + q).
 
-#include "subject.hpp"
+#include "detail/subject.hpp"
 
 #include <fmt/format.h>
 

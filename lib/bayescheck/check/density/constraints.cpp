@@ -1,6 +1,6 @@
 // Linear constraints among the parameters, as in a simplex or a symmetric matrix.
 
-#include "coordinate.hpp"
+#include "detail/coordinate.hpp"
 #include <bayescheck/core/detail/decompositions.hpp>
 
 #include <algorithm>

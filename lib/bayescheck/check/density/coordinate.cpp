@@ -1,4 +1,4 @@
-#include "coordinate.hpp"
+#include "detail/coordinate.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // A datum that the density leaves out leaves every score as it should be. But then no change in it
 // changes log p(θ', y) − log p(θ, y).
 
-#include "subject.hpp"
+#include "detail/subject.hpp"
 #include <bayescheck/check/engine/rounding.hpp>
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 // The factor by which a density is off.
 
-#include "moves.hpp"
+#include "detail/moves.hpp"
 #include <bayescheck/check/engine/tilt.hpp>
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 // The gradient, against central differences of log p over ever smaller steps.
 
-#include "subject.hpp"
+#include "detail/subject.hpp"
 #include <bayescheck/check/engine/rounding.hpp>
 
 #include <fmt/format.h>

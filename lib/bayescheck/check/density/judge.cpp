@@ -1,6 +1,6 @@
 // The cases, and the requests to a program.
 
-#include "subject.hpp"
+#include "detail/subject.hpp"
 
 #include <array>
 

@@ -1,4 +1,4 @@
-#include "moves.hpp"
+#include "detail/moves.hpp"
 
 namespace bayescheck::judging::density {
 

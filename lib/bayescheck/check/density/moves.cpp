@@ -1,8 +1,8 @@
 // The scores of the steps, and what they show.
 
-#include "moves.hpp"
+#include "detail/moves.hpp"
 
-#include "attention.hpp"
+#include "detail/attention.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 // Mass where the simulator never goes. A coordinate is reflected in an edge of its range, which is
 // its own reverse. So σ(r) has the same mean on the way out as on the way in.
 
-#include "attention.hpp"
-#include "subject.hpp"
+#include "detail/attention.hpp"
+#include "detail/subject.hpp"
 
 #include <fmt/format.h>
 

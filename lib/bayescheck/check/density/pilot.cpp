@@ -1,6 +1,6 @@
 // The first draws, and what they show that cannot be judged.
 
-#include "subject.hpp"
+#include "detail/subject.hpp"
 #include <bayescheck/check/engine/rounding.hpp>
 
 #include <fmt/format.h>

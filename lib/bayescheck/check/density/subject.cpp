@@ -1,4 +1,4 @@
-#include "subject.hpp"
+#include "detail/subject.hpp"
 
 #include <fmt/format.h>
 

@@ -150,8 +150,9 @@ void require_covariance(const JsonValue& json, const Matrix& matrix) {
 void decode_field(const JsonValue& json, const Field& field, Reading& reading,
                   const std::function<std::vector<JsonValue>()>& items) {
   const auto numbers = [&] { return read_numbers(json, field, reading); };
-  const auto words = [&](const JsonValue& text) {  // those of a reply go into messages
-    return reading.finite ? text.text() : excerpt(text.text(), 300);
+  const auto words = [&](const JsonValue& text) {
+    const bool is_reply = reading.closed && !reading.finite;  // whose words go into messages
+    return is_reply ? excerpt(text.text(), 300) : text.text();
   };
   const Overloads from_json{
       [&](bool* x) { *x = json.boolean(); },

@@ -137,7 +137,7 @@ DensityModel correlations() {
 DensityModel ordered_pair() {
   return {[](Random& r) -> JointDraw {
             Vector x = r.normal(2);
-            std::ranges::sort(x);
+            std::sort(x.begin(), x.end());
             return {{{"x", x}}, {{"y", Vector(x + r.normal(2))}}};
           },
           [](const Quantities& p, const Quantities& data) {

@@ -13,7 +13,7 @@ namespace {
 
 double quantile(Vector values, double share) {
   const auto nth = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
-  std::ranges::nth_element(values, nth);
+  std::nth_element(values.begin(), nth, values.end());
   return *nth;
 }
 

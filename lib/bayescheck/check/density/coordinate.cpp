@@ -24,7 +24,7 @@ bool is_geometric(double a, double b) {
 
 Coordinate::Coordinate(Index row, Vector draws, bool has_floats, Random& random)
     : row(row), has_floats_(has_floats) {
-  std::ranges::sort(draws);
+  std::sort(draws.begin(), draws.end());
   const Index n = draws.size();
   range = {draws[0], draws[n - 1]};
   centre = (draws[n * 5 / 6] + draws[n / 6]) / 2;

@@ -109,8 +109,7 @@ void Subject::prepare(Trial& trial) {
   if (!coordinates.empty()) return;
   Random random(seed_, "the pilot");
   Matrix pilot = draw_pilot(random, trial.budget);
-  has_floats =
-      std::ranges::any_of(pilot.rowwise(), [](const auto& row) { return are_floats(row); });
+  for (const auto& row : pilot.rowwise()) has_floats = has_floats || are_floats(row);
   const Vector values = try_repeats();
   const auto fractional = [](double x) { return x == std::round(x) ? 0 : x; };
   trial.digits.add(values.unaryExpr(fractional));

@@ -85,7 +85,8 @@ class Density:
         values = np.asarray(given, float).ravel()
         if values.size != len(which):
             raise ValueError(f"{request.op} must give one number for each point: add up its terms")
-        own = np.setdiff1d(range(len(which)), [*request.edited, *request.get("swapped", ())])
+        changed = np.concatenate([request.edited, request.get("swapped", [])])
+        own = np.flatnonzero(np.bincount(changed.astype(int), minlength=len(which)) == 0)
         if any(has_overflowed(data_sets[k]) for k in which[own[~np.isfinite(values[own])]]):
             raise OverflowError("the simulator's data overflow. Use a narrower prior")
         raised = [errors[point] for point in own if point in errors]
@@ -124,6 +125,14 @@ def draws_of(simulate: Simulate, rng: Random, count: int) -> tuple[Params, list[
         rows.append(copied(params, "simulate", None))
         data_sets.append(snapshot(data))
     return stacked(rows), data_sets
+
+
+def for_each_replicate(function: Callable[[Params, Any], Params], points: Params,
+                       data_sets: Sequence[Any]) -> Params:
+    """Its dicts of arrays, along a first axis."""
+    __tracebackhide__ = True
+    return stacked([function(dict(zip(points, point)), data)
+                    for data, *point in zip(data_sets, *points.values())])
 
 
 def singly(function: LogLikelihood) -> Evaluate:
@@ -194,10 +203,13 @@ def check_density(simulate: Simulate, logp: LogLikelihood, logprior: LogPrior | 
 
     def differentiate(points: Params, data_sets: Sequence[Any]) -> Params:
         __tracebackhide__ = True
-        assert gradient
-        given = copied(gradient(points, joined(data_sets)), "gradient") if batch else stacked([
-            copied(gradient(dict(zip(points, point)), data), "gradient")
-            for data, *point in zip(data_sets, *points.values())])
+
+        def slopes(params: Params, data: Any) -> Params:
+            assert gradient
+            return copied(gradient(params, data), "gradient")
+
+        given = (slopes(points, joined(data_sets)) if batch
+                 else for_each_replicate(slopes, points, data_sets))
         return {name: np.zeros(x.shape) for name, x in points.items()
                 if x.dtype.kind != "f"} | given
 

@@ -1,13 +1,13 @@
 """Checks a PyMC model against your simulator, against a second model, or against itself."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from .density import Differentiate, singly
-from .models import Params, Simulate, stacked
+from .density import Differentiate, for_each_replicate, singly
+from .models import Params, Simulate
 from .problem import Random
 from .program import Result
 from .unconstrained import Draw, Unconstrained, named_draws, require_names, require_shape
@@ -60,9 +60,8 @@ class PymcModel:
 
     def at_each(self, inputs: Params, outputs: Params) -> Differentiate:
         function = self.compiled(inputs, [*outputs.values()])
-        return lambda points, data_sets: stacked([
-            dict(zip(outputs, map(np.array, function(dict(zip(points, point)), data))))
-            for data, *point in zip(data_sets, *points.values())])
+        return partial(for_each_replicate,
+                       lambda point, data: dict(zip(outputs, map(np.array, function(point, data)))))
 
     def require_fit(self, params: Params, data: Any) -> None:
         from pytensor.tensor import as_tensor

@@ -38,8 +38,9 @@ class Constant final : public Experiment {
     if (auto fail = add_ratios(ratios, count, random_)) return *fail;
     Matrix values(1, count);
     for (Index j = 0; j < count; ++j) {
-      values(0, j) = balance(ratios[j], 0).first;
-      slope_ += balance(ratios[j], 0).second;
+      const auto [score, slope] = balance(ratios[j], 0);
+      values(0, j) = score;
+      slope_ += slope;
     }
     return values;
   }
@@ -48,7 +49,7 @@ class Constant final : public Experiment {
     Finding finding{"the total mass", not_a_number, not_a_number,
                     fmt::format("logp is not normalised: its total mass is {} than 1.",
                                 evidence.test().mean(0) < 0 ? "more" : "less")};
-    if (std::ssize(subject_.coordinates) < subject_.layout().rows()) {
+    if (!subject_.constrained().empty()) {
       add_sentence(finding, "That is as a density of the free numbers, without the last that each "
                             "constraint fixes, and not by area on the constraint's surface.");
     }

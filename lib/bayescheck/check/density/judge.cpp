@@ -13,8 +13,7 @@ constexpr std::array topics{"prior", "posterior", "outside", "data", "gradient",
 constexpr std::array features{"the prior alone", "the posterior", "points beyond the draws",
                               "each datum",      "the gradient",  "the constant"};
 
-Fields topic_fields(std::any& problem) {
-  Topic& topic = problem.has_value() ? std::any_cast<Topic&>(problem) : problem.emplace<Topic>();
+Fields fields_of(Topic& topic) {
   return {{"topic", choice(topic, topics)}};
 }
 
@@ -40,7 +39,7 @@ Examination examination(Requests requests, const JudgeOptions& options) {
                        has_prior);
   };
   return {.cases = cases,
-          .fields = topic_fields,
+          .fields = fields_in<Topic>,
           .begin = begin,
           .measured = "the law of any parameter given the rest, on average over the simulations",
           .optional = optional};
@@ -119,7 +118,7 @@ judging::Judge judging::density_judge() {
           .help = "A model's log-density against its simulator, with no sampler",
           .example = "-- python3 density.py",
           .op = "density",
-          .problem = density::topic_fields,
+          .problem = fields_in<density::Topic>,
           .examination =
               [](const Program& program, const JudgeOptions& options) {
                 return density::examination(density::remote_requests(program), options);

@@ -116,12 +116,13 @@ class Moves final : public Experiment {
   }
 
   Fail describe(const Evidence& evidence) override {
-    const Index first = evidence.suspects()[0];
+    const std::vector<Index> off = evidence.suspects();
+    const Index first = off[0];
     const Index first_pair = aspects * std::ssize(groups_);
     std::vector<Group> suspects;
     Names others;
     bool may_be_tied = false;
-    for (const Index score : evidence.suspects()) {
+    for (const Index score : off) {
       if (score >= first_pair) continue;
       may_be_tied =
           may_be_tied || (score % aspects == sharpness && evidence.test().mean(score) < 0);
